@@ -1,0 +1,1 @@
+"""Models. Arrays in, arrays out: no files."""

@@ -1,0 +1,45 @@
+"""The names of data types and models, in the order in which tables and figures show them."""
+
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    """What a data type holds, which decides its first-step model."""
+
+    EVENTS = "events"  # 0/1, any number per sample
+    GROUPS = "groups"  # 0/1, one per sample
+    SCORES = "scores"  # a few continuous values, used as they are
+    PROFILE = "profile"  # many continuous values, reduced to principal components
+
+
+DATA_TYPES = {
+    "mutation": Kind.EVENTS,
+    "cnv": Kind.EVENTS,
+    "methylation": Kind.EVENTS,
+    "tissue": Kind.GROUPS,
+    "pathway": Kind.SCORES,
+    "expression": Kind.PROFILE,
+}
+
+ALGORITHMS = (
+    "neural_network",
+    "linear_lasso",
+    "linear_elastic_net",
+    "linear_ridge",
+    "logistic_lasso",
+    "logistic_elastic_net",
+    "logistic_ridge",
+    "svm_ridge",
+    "svm_lasso",
+    "naive_bayes",
+    "bagged_trees",
+    "boosted_trees",
+    "random_forest",
+)
+
+# The paper gives naive Bayes no ROC-AUC, so figures that are set beside the paper's leave it out.
+RANKED_ALGORITHMS = tuple(name for name in ALGORITHMS if name != "naive_bayes")
+
+RECOMMENDED = "kernel_blend"
+TISSUE_BASELINE = "baseline_tissue"
+RIDGE_BASELINE = "baseline_ridge"

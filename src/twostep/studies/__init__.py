@@ -1,0 +1,1 @@
+"""Cross-validated studies of the models on a cohort, and their tables."""
