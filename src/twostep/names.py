@@ -43,3 +43,16 @@ RANKED_ALGORITHMS = tuple(name for name in ALGORITHMS if name != "naive_bayes")
 RECOMMENDED = "kernel_blend"
 TISSUE_BASELINE = "baseline_tissue"
 RIDGE_BASELINE = "baseline_ridge"
+
+
+class Metric(StrEnum):
+    AUC = "auc"
+    AAC = "aac"
+    IC50 = "ic50"
+    LN_IC50 = "ln_ic50"
+    LOG10_IC50 = "log10_ic50"
+    PIC50 = "pic50"
+
+    @property
+    def sensitive_end(self) -> str:
+        return "high" if self in (Metric.AAC, Metric.PIC50) else "low"

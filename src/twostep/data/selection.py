@@ -1,0 +1,73 @@
+"""Finding drugs by what a user calls them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from difflib import get_close_matches
+from typing import Protocol, TypeVar
+
+from twostep.errors import InputError
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def id(self) -> str: ...
+    @property
+    def synonyms(self) -> tuple[str, ...]: ...
+
+
+AnyDrug = TypeVar("AnyDrug", bound=Named)
+
+
+def _bare(name: str) -> str:
+    """`Nutlin-3a (-)` and `nutlin 3a` both give `nutlin3a`."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+# From the strictest to the loosest: how to compare, and with which of a drug's names.
+LOOKUPS: list[tuple[Callable[[str], str], Callable[[Named], Iterable[str]]]] = [
+    (str, lambda drug: [drug.name]),
+    (str.casefold, lambda drug: [drug.name, drug.id]),
+    (str.casefold, lambda drug: drug.synonyms),
+    (_bare, lambda drug: [drug.name, *drug.synonyms]),
+]
+
+
+def select_drugs(drugs: Sequence[AnyDrug], wanted: Sequence[str] | None) -> list[AnyDrug]:
+    """The wanted drugs (all for None), in the cohort's order. An unknown or ambiguous name lists candidates."""
+    if wanted is None:
+        return list(drugs)
+    indexes = [(simplify, _index(drugs, simplify, names_of)) for simplify, names_of in LOOKUPS]
+    chosen, problems = set(), []
+    for name in wanted:
+        matches = next(filter(None, (index.get(simplify(name.strip())) for simplify, index in indexes)), {})
+        if len(matches) == 1:
+            chosen.update(matches)
+        elif matches:
+            problems.append(f"{name!r} could be {_listed(matches.values())}. Give the full name or the id.")
+        else:
+            loosest = indexes[-1][1]
+            near = [drug for key in get_close_matches(_bare(name), loosest) for drug in loosest[key].values()]
+            hint = f"Did you mean {_listed(near)}?" if near else f"It has, for example, {_listed(drugs[:5])}."
+            problems.append(f"{name!r} is not in the cohort. {hint}")
+    if problems:
+        raise InputError("\n".join(f"`drugs`: {problem}" for problem in problems))
+    return [drug for drug in drugs if drug.name in chosen]
+
+
+def _index(
+    drugs: Sequence[AnyDrug], simplify: Callable[[str], str], names_of: Callable[[Named], Iterable[str]]
+) -> dict[str, dict[str, AnyDrug]]:
+    index: dict[str, dict[str, AnyDrug]] = defaultdict(dict)
+    for drug in drugs:
+        for key in filter(None, map(simplify, names_of(drug))):
+            index[key][drug.name] = drug
+    return index
+
+
+def _listed(drugs: Iterable[Named]) -> str:
+    return " or ".join(
+        dict.fromkeys(repr(drug.name) + (f" (id {drug.id})" if drug.id else "") for drug in drugs)
+    )

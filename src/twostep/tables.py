@@ -1,0 +1,31 @@
+"""Writing tidy tables as Parquet, and as TSV that is safe to open in a spreadsheet."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from twostep.files import atomic
+
+FORMULA_START = r"^(?=\s*[=+\-@])"
+
+
+def marked(table: pd.DataFrame, simulated: bool) -> pd.DataFrame:
+    return table.assign(simulated=True) if simulated else table
+
+
+def write_tsv(table: pd.DataFrame, path: Path, *, simulated: bool) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    safe = marked(table, simulated).copy()
+    for column in safe.select_dtypes(exclude=["number", "bool"]):
+        safe[column] = safe[column].astype("str").str.replace(FORMULA_START, "'", regex=True)
+    safe.columns = safe.columns.astype("str").str.replace(FORMULA_START, "'", regex=True)
+    with atomic(path) as partial:
+        safe.to_csv(partial, sep="\t", index=False, float_format="%.6g", lineterminator="\n")
+
+
+def write_table(table: pd.DataFrame, path: Path, *, simulated: bool) -> None:
+    """Write `path`, a .parquet or a .tsv file. A TSV file has a Parquet twin with exact text and numbers."""
+    with atomic(path.with_suffix(".parquet")) as partial:
+        marked(table, simulated).to_parquet(partial, index=False)
+    if path.suffix == ".tsv":
+        write_tsv(table, path, simulated=simulated)

@@ -1,0 +1,79 @@
+"""The validated config, and the helpers with which rules declare their jobs."""
+
+import shlex
+import sys
+from functools import cache, partial
+from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+
+from twostep import resources as job_resources
+from twostep.config import validate
+from twostep.errors import InputError
+from twostep.files import read_json
+from twostep.layout import Results
+from twostep.lock import lock
+from twostep.stamps import write_stamp
+
+PROJECT = Path(str(workflow.current_basedir)).resolve().parents[1]
+ENVIRONMENT = str(PROJECT / "envs" / "environment.yaml")
+ONE_THREAD = "OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 MKL_NUM_THREADS=1 VECLIB_MAXIMUM_THREADS=1"
+
+try:
+    CONFIG = validate(config)
+    RESULTS = Results(Path("results") / CONFIG.name)
+    if workflow.is_main_process:
+        lock(RESULTS)
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+
+memory = partial(job_resources.memory, RESULTS.cohort)
+minutes = partial(job_resources.minutes, RESULTS.cohort)
+
+
+def script_of(name):
+    return PROJECT / "scripts" / f"{name}.py"
+
+
+def stamp(name, files=(), **settings):
+    """The input that carries a script's settings. It also changes with its code and the content of `files`."""
+    if workflow.is_main_process:
+        write_stamp(RESULTS.stamp(name), script_of(name), settings, files)
+    return RESULTS.stamp(name)
+
+
+def job(name):
+    """The command that runs a script, with the job's wildcards as its arguments."""
+    start = [sys.executable, "-P", str(script_of(name)), str(RESULTS.root)]
+
+    # Snakemake does not track a parameter that takes `input`, so moving the installation reruns nothing.
+    def command(wildcards, input):
+        pairs = [f"{key}={value}" for key, value in wildcards.items()]
+        return f"{ONE_THREAD} {shlex.join(start + pairs)}"
+
+    return command
+
+
+def plan():
+    """The drugs and folds of this run, once the cohort has been read."""
+    path = Path(checkpoints.plan.get().output.plan)
+    return _read_once(path, path.stat().st_mtime_ns)
+
+
+@cache
+def _read_once(path, _version):
+    return read_json(path)
+
+
+def for_each_drug(*patterns):
+    return lambda wildcards: expand([str(pattern) for pattern in patterns], drug=plan()["drugs"])
+
+
+def for_each_fold(pattern):
+    return lambda wildcards: expand(str(pattern), fold=range(1, plan()["folds"] + 1))
+
+
+wildcard_constraints:
+    drug=r"[a-z0-9-]+",
+    fold=r"\d+",
+    folds=r"\d+(-\d+)?",
