@@ -17,7 +17,7 @@ def _annotation(name: str) -> pd.DataFrame:
 
 
 def _matrix(name: str, dtype: type) -> Array:
-    with pd.io.common.get_handle(source_path(name), "r") as file:
+    with pd.io.common.get_handle(source_path(name), "r", compression="infer") as file:
         return np.loadtxt(file.handle, delimiter=",", dtype=dtype)
 
 
