@@ -40,6 +40,7 @@ ALGORITHMS = (
 # The paper gives naive Bayes no ROC-AUC, so figures that are set beside the paper's leave it out.
 RANKED_ALGORITHMS = tuple(name for name in ALGORITHMS if name != "naive_bayes")
 
+TWO_STEP_DEFAULT = "logistic_elastic_net"  # stands for the two-step method where one model is chosen beforehand
 RECOMMENDED = "kernel_blend"
 TISSUE_BASELINE = "baseline_tissue"
 RIDGE_BASELINE = "baseline_ridge"

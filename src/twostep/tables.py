@@ -1,8 +1,12 @@
 """Writing tidy tables as Parquet, and as TSV that is safe to open in a spreadsheet."""
 
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
 
 from twostep.files import atomic
 
@@ -29,3 +33,18 @@ def write_table(table: pd.DataFrame, path: Path, *, simulated: bool) -> None:
         marked(table, simulated).to_parquet(partial, index=False)
     if path.suffix == ".tsv":
         write_tsv(table, path, simulated=simulated)
+
+
+@contextmanager
+def parquet_in_parts(path: Path, *, simulated: bool) -> Iterator[Callable[[pd.DataFrame], None]]:
+    """A function that appends rows to a table too large to hold in memory. Call it at least once."""
+    with atomic(path) as partial, ExitStack() as stack:
+        writers: list[parquet.ParquetWriter] = []
+
+        def append(part: pd.DataFrame) -> None:
+            rows = pa.Table.from_pandas(marked(part, simulated), preserve_index=False, nthreads=1)
+            if not writers:
+                writers.append(stack.enter_context(parquet.ParquetWriter(partial, rows.schema)))
+            writers[0].write_table(rows)
+
+        yield append

@@ -11,7 +11,7 @@ from twostep import resources as job_resources
 from twostep.config import validate
 from twostep.errors import InputError
 from twostep.files import read_json
-from twostep.layout import Results
+from twostep.layout import Results, folds_in
 from twostep.lock import lock
 from twostep.stamps import write_stamp
 
@@ -66,11 +66,15 @@ def _read_once(path, _version):
 
 
 def for_each_drug(*patterns):
-    return lambda wildcards: expand([str(pattern) for pattern in patterns], drug=plan()["drugs"])
+    return lambda wildcards: list(dict.fromkeys(str(path).format(drug=key) for key in plan()["drugs"] for path in patterns))
 
 
 def for_each_fold(pattern):
     return lambda wildcards: expand(str(pattern), fold=range(1, plan()["folds"] + 1))
+
+
+def first_steps(wildcards):
+    return RESULTS.first_steps(wildcards.drug, plan()["folds"], CONFIG.folds_per_job)
 
 
 wildcard_constraints:

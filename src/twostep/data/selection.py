@@ -68,6 +68,4 @@ def _index(
 
 
 def _listed(drugs: Iterable[Named]) -> str:
-    return " or ".join(
-        dict.fromkeys(repr(drug.name) + (f" (id {drug.id})" if drug.id else "") for drug in drugs)
-    )
+    return " or ".join(dict.fromkeys(repr(drug.name) + (f" (id {drug.id})" if drug.id else "") for drug in drugs))

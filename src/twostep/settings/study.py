@@ -54,3 +54,9 @@ class SummarySettings(Section):
     """A feature is stable when it is significant in this share of the folds."""
     ablation_share: Annotated[float, Gt(0), Le(1)] = 0.5
     """An ablation is summarised and drawn when it exists in this share of the folds."""
+    tissue_alpha: Fraction = 0.05
+    """A biomarker holds within tissue at this level, after Bonferroni correction over the events tested."""
+    weak_p: Fraction = 0.001
+    """A biomarker that does not hold is weak within tissue below this uncorrected p-value, and else explained."""
+    min_comparable: Count = 5
+    """Carriers that need a non-carrier of their own tissue before a biomarker can be told from tissue."""

@@ -37,6 +37,14 @@ class Evaluation:
     def load(cls, path: Path) -> "Evaluation":
         return cls(**load_arrays(path))
 
+    def join(self, other: "Evaluation") -> "Evaluation":
+        """With the models of another study of the same drug and folds."""
+        model_axis = {"models": 0, "scores": 1, "cutoffs": 1, "metrics": 1, "importance": 1, "predicted": 0}
+        joined = {
+            name: np.concatenate([vars(self)[name], vars(other)[name]], axis) for name, axis in model_axis.items()
+        }
+        return Evaluation(labels=self.labels, **joined)
+
 
 def measure_fold(
     scores: Floats, labels: Ints, training: Ints, test: Ints, cutoffs: Floats | None = None

@@ -22,9 +22,7 @@ def make_plan(
     runnable = [drug for drug in drugs if drug.name not in skipped]
     if not runnable:
         reasons = "".join(f"\n- {name}: {reason}" for name, reason in list(skipped.items())[:10])
-        raise InputError(
-            f"No drug can be modelled. Check the response table, or choose other `drugs`.{reasons}"
-        )
+        raise InputError(f"No drug can be modelled. Check the response table, or choose other `drugs`.{reasons}")
     return partition, runnable, skipped
 
 
@@ -33,9 +31,7 @@ def make_partition(omics: Omics, settings: FoldSettings, seed: int) -> Partition
         return Partition(split_samples(omics.samples, settings.count, seed), settings.quantile)
     # The coarse tissue, so that a held-out histotype has no sibling in training.
     layer = omics.layers.get("tissue")
-    tissues = (
-        np.where(layer.values.any(axis=1), layer.features[layer.values.argmax(axis=1)], "") if layer else []
-    )
+    tissues = np.where(layer.values.any(axis=1), layer.features[layer.values.argmax(axis=1)], "") if layer else []
     if len(set(tissues) - {""}) < 2:
         raise InputError("`folds: {split: tissues}` needs at least two tissues. Give `cohort.tissue`.")
     return Partition(split_groups(np.asarray(tissues), settings.count, seed), settings.quantile)

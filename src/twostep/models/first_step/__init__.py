@@ -1,0 +1,1 @@
+"""The first step: one model per data type."""

@@ -1,0 +1,1 @@
+"""From each drug's stored results to tidy tables."""
