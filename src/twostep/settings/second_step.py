@@ -16,8 +16,10 @@ class SecondStepSettings(Section):
 
     network_units: Count = 5
     """Hidden tanh units of the neural network."""
-    network_tolerance: Fraction = 1e-5
-    """The network has converged when a step and a re-estimate change its objective by less than this share."""
+    network_first_decay: Positive = 0.1
+    """The network's weight decay in its first step; after that it is estimated from the data."""
+    network_tolerance: Fraction = 1e-6
+    """The network has converged when a step and a new decay change its objective by less than this share."""
     network_max_steps: Count = 1000
     """Most Levenberg–Marquardt steps of the network."""
 
@@ -36,7 +38,7 @@ class SecondStepSettings(Section):
     logistic_folds: Annotated[int, Ge(2)] = 5
     """Cross-validation folds that choose a logistic model's λ."""
     logistic_tolerance: Fraction = 1e-3
-    """A logistic fit ends after a Newton step shorter than this, which leaves an error of about its square."""
+    """A logistic fit in cross-validation ends after a Newton step this short; the final fit, its square."""
 
     svm_penalty: Positive = 1.0
     """The SVMs' λ times the number of samples."""

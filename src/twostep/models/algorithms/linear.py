@@ -5,11 +5,10 @@ import math
 import numpy as np
 
 from twostep.arrays import Floats, Ints
-from twostep.models.algorithms.matrices import cholesky, dot, gram, solve
-from twostep.models.algorithms.model import Parameters
-from twostep.models.algorithms.primitives import aligned_zeros, entry, inner, padded
+from twostep.models.algorithms.matrices import cholesky, dot, gram, solve, weighted_sum
+from twostep.models.algorithms.primitives import Parameters, aligned_zeros, entry, inner, padded
 
-# Makes a singular system solvable: a step along its flat direction is then long, and ends where a weight is 0.
+# Makes a singular system solvable: a step along its flat direction is long, and ends where a weight is 0.
 _JITTER = 1e-12
 # A slope that beats the L1 penalty only by rounding, as at λmax or for a duplicate input, adds no weight.
 _SLACK = 1e-11
@@ -63,9 +62,9 @@ def minimise_quadratic(
 ) -> None:
     """Move `coefficients` to the exact minimum of a quadratic plus an elastic net on all but the first.
 
-    `slope` is the quadratic's downhill gradient at `coefficients`, and moves with them. This is an active-set
-    method: solve for the non-zero weights with their signs fixed, stop where one reaches 0 and drop it, and at
-    a minimum let in every weight whose slope beats `l1`. `scratch` comes from `quadratic_scratch_rows`.
+    `slope` is the quadratic's downhill gradient at `coefficients`, and moves with them. This is an
+    active-set method: solve for the non-zero weights with their signs fixed, stop where one reaches 0 and
+    drop it, and at a minimum let in every weight whose slope beats `l1`.
     """
     size, side = len(coefficients), scratch.shape[1]
     system, factor, signs, step = scratch[:side], scratch[side:], scratch[-2], scratch[-1]
@@ -129,9 +128,7 @@ def _least_squares(columns: Floats, labels: Floats, mixing: float, path_end: flo
         slope[row] = dot(labels, design[row])
     penalty = count * path_end * largest_penalty(design, size, labels, mixing)
     scratch = aligned_zeros(quadratic_scratch_rows(side), side)
-    minimise_quadratic(
-        hessian, slope, penalty * mixing, penalty * (1 - mixing), coefficients, scratch, np.arange(size)
-    )
+    minimise_quadratic(hessian, slope, penalty * mixing, penalty * (1 - mixing), coefficients, scratch, np.arange(size))
     restore_scale(coefficients, scaling)
     return coefficients
 
@@ -147,6 +144,6 @@ def fit_linear(columns: Floats, labels: Floats, mixing: float, path_end: float) 
 
 
 def predict_linear(parameters: Parameters, columns: Floats) -> Floats:
-    """The weighted sum. BLAS would round equal samples differently by their position, and so break ties."""
-    scores: Floats = parameters["intercept"] + (parameters["weights"][:, None] * columns).sum(axis=0)
+    """The intercept plus the weighted inputs."""
+    scores: Floats = parameters["intercept"] + weighted_sum(parameters["weights"], columns)
     return scores

@@ -16,9 +16,9 @@ from twostep.models.algorithms.linear import (
     standardise,
 )
 from twostep.models.algorithms.matrices import combine_rows, copy, dot, weighted_gram
-from twostep.models.algorithms.model import Parameters
 from twostep.models.algorithms.primitives import (
     EXP_LIMIT,
+    Parameters,
     aligned_zeros,
     allocating,
     entry,
@@ -176,7 +176,10 @@ def cross_validate(
     stride: int,
     tolerance: float,
 ) -> tuple[Floats, int, Floats]:
-    """The coefficients, the chosen place on `path` (of λ/λmax), and each λ's deviance: infinite if not tried."""
+    """The coefficients, the chosen place on `path` (of λ/λmax), and each λ's deviance: infinite if not tried.
+
+    `folds` has each sample's fold, and `sizes` each fold's number of samples.
+    """
     size, count = len(columns) + 1, len(labels)
     side, fold_count = padded(size), len(sizes)
     width = 0
@@ -251,17 +254,13 @@ def stratified_folds(labels: Floats, fold_count: int, seed: int) -> Ints:
     return folds
 
 
-def fit_logistic(
-    columns: Floats, labels: Floats, seed: int, settings: SecondStepSettings, mixing: float
-) -> Parameters:
+def fit_logistic(columns: Floats, labels: Floats, seed: int, settings: SecondStepSettings, mixing: float) -> Parameters:
     """The model at the largest λ within one standard error of the best."""
     positives = int(np.count_nonzero(labels))
     negatives = len(labels) - positives
     null_model = np.zeros(len(columns) + 1)
     null_model[0] = (
-        math.log(positives / negatives)
-        if positives and negatives
-        else math.copysign(EXP_LIMIT, positives - negatives)
+        math.log(positives / negatives) if positives and negatives else math.copysign(EXP_LIMIT, positives - negatives)
     )
     fold_count = min(settings.logistic_folds, positives, negatives)
     if fold_count < 2:  # nothing can be validated, so nothing speaks against λmax

@@ -1,4 +1,4 @@
-"""Dense linear algebra for kernels. Numba's own would import SciPy in every job, and is slow on small matrices.
+"""Dense linear algebra for kernels. Numba's own goes through SciPy, and is slow on small matrices.
 
 Symmetric matrices are held in their lower triangle, in arrays whose sides are `padded`.
 """
@@ -6,8 +6,10 @@ Symmetric matrices are held in their lower triangle, in arrays whose sides are `
 import math
 from typing import TypeAlias
 
+import numpy as np
+
 from twostep.arrays import Floats
-from twostep.models.algorithms.primitives import inner, summing
+from twostep.models.algorithms.primitives import entry, inner, summing
 
 Four: TypeAlias = tuple[float, float, float, float]
 
@@ -29,18 +31,38 @@ def copy(source: Floats, target: Floats) -> None:
 
 
 @inner
+def add_scaled(scale: float, source: Floats, target: Floats) -> None:
+    """target += scale · source, over the length of `target`."""
+    for i in range(len(target)):
+        target[i] += scale * source[i]
+
+
+@inner
+def multiply(left: Floats, right: Floats, result: Floats) -> None:
+    """result = left · right, over the length of `result`."""
+    for i in range(len(result)):
+        result[i] = left[i] * right[i]
+
+
+@inner
 def combine_rows(rows: Floats, weights: Floats, result: Floats) -> None:
     """result = weights @ rows."""
     for i in range(len(result)):
         result[i] = 0.0
     for row in range(len(weights)):
-        weight = weights[row]
-        for i in range(len(result)):
-            result[i] += weight * rows[row, i]
+        add_scaled(weights[row], rows[row], result)
+
+
+@entry
+def weighted_sum(weights: Floats, rows: Floats) -> Floats:
+    """weights @ rows. BLAS and NumPy round equal columns differently by their place, which would break ties."""
+    result = np.zeros(rows.shape[1])
+    combine_rows(rows, weights, result)
+    return result
 
 
 @summing
-def _add_scaled(sums: Four, scale: float, terms: Four) -> Four:
+def _accumulate(sums: Four, scale: float, terms: Four) -> Four:
     return (
         sums[0] + scale * terms[0],
         sums[1] + scale * terms[1],
@@ -55,10 +77,10 @@ def _tile(left: Floats, top: int, right: Floats, side: int, length: int) -> tupl
     first = second = third = fourth = (0.0, 0.0, 0.0, 0.0)
     for i in range(length):
         terms = (right[side, i], right[side + 1, i], right[side + 2, i], right[side + 3, i])
-        first = _add_scaled(first, left[top, i], terms)
-        second = _add_scaled(second, left[top + 1, i], terms)
-        third = _add_scaled(third, left[top + 2, i], terms)
-        fourth = _add_scaled(fourth, left[top + 3, i], terms)
+        first = _accumulate(first, left[top, i], terms)
+        second = _accumulate(second, left[top + 1, i], terms)
+        third = _accumulate(third, left[top + 2, i], terms)
+        fourth = _accumulate(fourth, left[top + 3, i], terms)
     return first, second, third, fourth
 
 
@@ -77,8 +99,7 @@ def gram(left: Floats, right: Floats, size: int, result: Floats) -> None:
 def weighted_gram(rows: Floats, weights: Floats, size: int, scratch: Floats, result: Floats) -> None:
     """The lower triangle of rows[:size] @ diag(weights) @ rows[:size].T."""
     for row in range(size):
-        for i in range(rows.shape[1]):
-            scratch[row, i] = rows[row, i] * weights[i]
+        multiply(rows[row], weights, scratch[row])
     gram(scratch, rows, size, result)
 
 

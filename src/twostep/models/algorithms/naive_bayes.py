@@ -1,9 +1,10 @@
-"""Gaussian naive Bayes. It is a few sums, which NumPy does as fast as a kernel would load."""
+"""Gaussian naive Bayes."""
 
 import numpy as np
 
 from twostep.arrays import Floats
-from twostep.models.algorithms.model import Parameters
+from twostep.models.algorithms.matrices import weighted_sum
+from twostep.models.algorithms.primitives import Parameters
 
 
 def fit_naive_bayes(columns: Floats, labels: Floats) -> Parameters:
@@ -22,16 +23,17 @@ def fit_naive_bayes(columns: Floats, labels: Floats) -> Parameters:
     return {
         "priors": counts / len(labels),
         "inputs": used,
-        "means": means[:, used],
-        "deviations": np.sqrt(variances[:, used]),
+        "means": means.take(used, axis=1),
+        "deviations": np.sqrt(variances.take(used, axis=1)),
     }
 
 
 def predict_naive_bayes(parameters: Parameters, columns: Floats) -> Floats:
     """The posterior probability of label 1."""
-    deviations = parameters["deviations"][:, :, None]
-    distances = (columns[parameters["inputs"]] - parameters["means"][:, :, None]) / deviations
-    surprise = (np.square(distances) / 2 + np.log(deviations)).sum(axis=1)
+    means, deviations = parameters["means"], parameters["deviations"]
+    squares = np.square(columns[parameters["inputs"]] - means[:, :, None])
+    surprise = np.array([weighted_sum(0.5 / deviations[label] ** 2, squares[label]) for label in range(2)])
+    surprise += np.log(deviations).sum(axis=1, keepdims=True)
     joint = parameters["priors"][:, None] * np.exp(surprise.min(axis=0) - surprise)
     posterior: Floats = joint[1] / (joint[0] + joint[1])
     return posterior

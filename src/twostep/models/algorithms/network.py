@@ -1,117 +1,164 @@
 """One layer of tanh units, trained by Levenberg–Marquardt with MacKay's Bayesian regularisation.
 
 The objective is the summed squared error plus decay · ‖weights‖², where the decay is MacKay's α/β.
-The weights are one vector: each unit's bias and input weights, then the units' output weights, then the output bias.
 """
+
+import math
 
 import numpy as np
 
 from twostep.arrays import Floats
 from twostep.models.algorithms.linear import predict_linear
-from twostep.models.algorithms.matrices import cholesky, combine_rows, copy, dot, gram, inverse_trace, solve
-from twostep.models.algorithms.model import Parameters
-from twostep.models.algorithms.primitives import aligned_zeros, entry, exp, inner, padded, random_below
+from twostep.models.algorithms.matrices import add_scaled, copy, dot, weighted_sum
+from twostep.models.algorithms.network_derivatives import (
+    Pass,
+    System,
+    divide,
+    effective_weights,
+    evaluate,
+    factorise,
+    find_downhill,
+    linearise,
+    prepare,
+)
+from twostep.models.algorithms.primitives import Parameters, aligned_zeros, entry, inner, random_below
 from twostep.settings.second_step import SecondStepSettings
+
+_MAX_DAMPING = 1e10
+_MIN_DECAY = 1e-8  # keeps the system solvable when the labels can be fitted exactly
+_MAX_REFINEMENTS = 24
 
 
 @inner
-def _evaluate(design: Floats, targets: Floats, weights: Floats, hidden: Floats, residuals: Floats) -> float:
-    """Fill in the units' activations and the residuals, and return the summed squared error."""
-    size, units = len(design), len(hidden) - 1
-    for unit in range(units):
-        row = hidden[unit]
-        combine_rows(design, weights[unit * size : (unit + 1) * size], row)
-        for i in range(len(row)):
-            row[i] = 1 - 2 / (1 + exp(2 * row[i]))
-    combine_rows(hidden, weights[units * size :], residuals)
-    for i in range(len(residuals)):
-        residuals[i] = targets[i] - residuals[i]
-    return dot(residuals, residuals)
+def _refine(
+    weights: Floats,
+    decay: float,
+    damping: float,
+    objective: float,
+    enough: float,
+    limit: int,
+    state: Pass,
+    system: System,
+    vectors: Floats,
+    history: Floats,
+) -> float:
+    """Follow a Levenberg–Marquardt step with L-BFGS steps that reuse its factor, and return the objective.
+
+    Labels are noisy, so the Gauss–Newton matrix misses much of the curvature, and alone needs ten times
+    the factorisations to reach the same minimum. On entry `vectors` holds that step and its gradient.
+    """
+    step, downhill, trial = vectors[0], vectors[1], vectors[2]
+    total = len(weights)
+    moves, turns = history[:_MAX_REFINEMENTS], history[_MAX_REFINEMENTS:]
+    kept = 0
+    for _ in range(limit):
+        copy(step, moves[kept])
+        copy(downhill, turns[kept])
+        find_downhill(weights, decay, state, downhill)
+        add_scaled(-1.0, downhill, turns[kept, :total])
+        moves[kept, total] = dot(step, turns[kept])
+        kept += moves[kept, total] > 0
+
+        copy(downhill, step)
+        for past in range(kept - 1, -1, -1):
+            turns[past, total] = dot(step, moves[past]) / moves[past, total]
+            add_scaled(-turns[past, total], turns[past], step)
+        divide(system, decay + damping, step)
+        for past in range(kept):
+            add_scaled(turns[past, total] - dot(step, turns[past]) / moves[past, total], moves[past], step)
+
+        while True:
+            copy(weights, trial)
+            add_scaled(1.0, step, trial)
+            fall = objective - evaluate(trial, state) - decay * dot(trial, trial)
+            if fall >= 0 or not dot(step, downhill) > enough:
+                break
+            for j in range(total):
+                step[j] *= 0.3
+        if not fall >= 0:
+            evaluate(weights, state)
+            break
+        copy(trial, weights)
+        objective -= fall
+        if fall < enough:
+            break
+        enough += fall / 100
+    return objective
 
 
 @entry
-def _train(inputs: Floats, labels: Floats, units: int, tolerance: float, max_steps: int, seed: int) -> Floats:
-    size, count = len(inputs) + 1, len(labels)
-    total, width = units * (size + 1) + 1, padded(count)
-    side = padded(total)
-    design, hidden, vectors = (
-        aligned_zeros(size, width),
-        aligned_zeros(units + 1, width),
-        aligned_zeros(3, width),
-    )
-    targets, residuals, slopes = vectors[0], vectors[1], vectors[2]
-    for i in range(count):
-        design[0, i] = hidden[units, i] = 1.0
-        targets[i] = 2 * labels[i] - 1
-    for row in range(1, size):
-        copy(inputs[row - 1], design[row])
-    jacobian, curvature = aligned_zeros(side, width), aligned_zeros(side, side)
-    factor, scratch = aligned_zeros(side, side), aligned_zeros(4, side)
-    weights, trial, gradient = np.zeros(total), np.zeros(total), np.zeros(total)
-    for j in range(total):
-        weights[j] = (random_below(1 << 30, seed, j) / (1 << 29) - 1) * (
-            0.5 if j >= units * size else (3 / size) ** 0.5
-        )
+def train(
+    inputs: Floats, labels: Floats, units: int, decay: float, tolerance: float, max_steps: int, seed: int
+) -> tuple[Floats, float, int]:
+    """The weights for inputs in [−1, 1], the final decay, and the number of steps taken."""
+    state, system = prepare(inputs, labels, units)
+    size, count, total = len(state.design), len(labels), system.weight_count
+    weights, vectors, history = np.zeros(total), aligned_zeros(3, total), aligned_zeros(2 * _MAX_REFINEMENTS, total + 1)
+    step, downhill, trial = vectors[0], vectors[1], vectors[2]
+    for j in range(total):  # weighted sums start where tanh is neither linear nor flat
+        reach = math.sqrt(3 / size) if j < units * size else 0.5
+        weights[j] = reach * (random_below(1 << 30, seed, j) / (1 << 29) - 1)
 
-    error = _evaluate(design, targets, weights, hidden, residuals)
-    decay, damping, fall = 0.1, 1.0, 1.0
-    for iteration in range(max_steps):
-        for unit in range(units):
-            for i in range(width):
-                slopes[i] = weights[units * size + unit] * (1 - hidden[unit, i] ** 2)
-            for row in range(size):
-                for i in range(width):
-                    jacobian[unit * size + row, i] = slopes[i] * design[row, i]
-        for unit in range(units + 1):
-            copy(hidden[unit], jacobian[units * size + unit])
-        gram(jacobian, jacobian, total, curvature)
-        norm = dot(weights, weights)
-        if iteration:
-            cholesky(curvature, decay, total, factor)
-            effective = total - decay * inverse_trace(factor, total, scratch)
-            previous, decay = decay, max(effective * error / ((count - effective) * norm), 1e-8)
-            if effective < 1e-3 or fall + abs(decay - previous) * norm < tolerance * (error + decay * norm):
+    evaluate(weights, state)
+    damping, fall, steps = 1.0, 0.0, 0
+    while steps < max_steps:
+        linearise(state, system)
+        error, norm = dot(state.residuals, state.residuals), dot(weights, weights)
+        if steps:
+            factorise(system, decay)
+            effective = effective_weights(system, decay)
+            if error < tolerance * count or not tolerance < effective < count:
+                break  # the labels are fitted exactly, or not at all
+            previous, decay = decay, max(effective * error / ((count - effective) * norm), _MIN_DECAY)
+            if fall + abs(decay - previous) * norm < tolerance * (error + decay * norm):
                 break
-        for j in range(total):
-            gradient[j] = dot(residuals, jacobian[j]) - decay * weights[j]
         objective = error + decay * norm
-        while damping < 1e10:
-            cholesky(curvature, decay + damping, total, factor)
-            copy(gradient, trial)
-            solve(factor, total, trial)
-            expected = dot(trial, gradient) + damping * dot(trial, trial)
-            for j in range(total):
-                trial[j] += weights[j]
-            error = _evaluate(design, targets, trial, hidden, residuals)
-            fall = objective - error - decay * dot(trial, trial)
+        find_downhill(weights, decay, state, downhill)
+        while True:
+            factorise(system, decay + damping)
+            copy(downhill, step)
+            divide(system, decay + damping, step)
+            copy(weights, trial)
+            add_scaled(1.0, step, trial)
+            fall = objective - evaluate(trial, state) - decay * dot(trial, trial)
             if fall > 0:
-                damping *= max(1 / 3, 1 - (2 * fall / expected - 1) ** 3)
                 break
             damping = max(4 * damping, decay / 10)
-        else:
-            break
+            if damping > _MAX_DAMPING:
+                return weights, decay, steps
         copy(trial, weights)
-    return weights
+        expected = dot(step, downhill) + damping * dot(step, step)
+        # Few refinements at first: the decay must settle before the weights fit the noise.
+        limit, enough = min(4 * steps, _MAX_REFINEMENTS), max(fall, tolerance * objective) / 100
+        reached = _refine(weights, decay, damping, objective - fall, enough, limit, state, system, vectors, history)
+        damping *= max(1 / 3, 1 - (2 * fall / expected - 1) ** 3)  # Nielsen's rule
+        fall = objective - reached
+        steps += 1
+    return weights, decay, steps
 
 
 def fit_network(columns: Floats, labels: Floats, seed: int, settings: SecondStepSettings) -> Parameters:
     """The trained network, with the maps of inputs and label to [−1, 1] folded into its weights."""
     low, high = columns.min(axis=1), columns.max(axis=1)
     centre, scale = (low + high) / 2, 2 / np.where(high > low, high - low, np.inf)
-    units = settings.network_units
+    units, tolerance = settings.network_units, settings.network_tolerance
     mapped = (columns - centre[:, None]) * scale[:, None]
-    weights = _train(mapped, labels, units, settings.network_tolerance, settings.network_max_steps, seed)
-    hidden = weights[: -units - 1].reshape(units, -1)
+    decay = float(settings.network_first_decay)
+    weights = train(mapped, labels, units, decay, tolerance, settings.network_max_steps, seed)[0]
+    hidden, output = weights[: -units - 1].reshape(units, -1), weights[-units - 1 : -1]
+    # Without a signal the weights only approach 0, and scaling the scores would blow up what is left.
+    if np.abs(output[:, None] * hidden[:, 1:]).sum() < math.sqrt(tolerance) or labels.min() == labels.max():
+        scale[:] = 0
     hidden_weights = hidden[:, 1:] * scale
     return {
         "hidden_weights": hidden_weights,
         "hidden_biases": hidden[:, 0] - (hidden_weights * centre).sum(axis=1),
-        "weights": weights[-units - 1 : -1] / 2,
+        "weights": output / 2,
         "intercept": (weights[-1:] + 1) / 2,
     }
 
 
 def predict_network(parameters: Parameters, columns: Floats) -> Floats:
     """The network's output on the scale of the label."""
-    sums = (parameters["hidden_weights"][:, :, None] * columns).sum(axis=1)
+    sums = np.array([weighted_sum(weights, columns) for weights in parameters["hidden_weights"]])
     return predict_linear(parameters, np.tanh(sums + parameters["hidden_biases"][:, None]))

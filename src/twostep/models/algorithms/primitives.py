@@ -1,13 +1,18 @@
-"""What all kernels are made of: two decorators, an exponential that vectorises, and random draws.
+"""What all kernels are made of: decorators, an exponential that vectorises, and random draws.
 
 LLVM picks a vector or a scalar loop by the addresses of the arrays that a loop writes. So a loop either
 writes or sums floats, never both: the order of a sum, and with it each result, is then the same in every run.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
-from twostep.arrays import Floats
+from twostep.arrays import Array, Floats
 from twostep.models.compiled import kernel
+
+Parameters: TypeAlias = dict[str, Array]
+"""A fitted model."""
 
 _REORDER = {"reassoc", "contract", "nsz"}
 

@@ -1,4 +1,4 @@
-"""The 13 second-step algorithms behind one interface. A new one needs an entry in `_ALGORITHMS` and in `names`."""
+"""The 13 second-step algorithms behind one interface. A new one goes into `_ALGORITHMS` and `names`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from twostep.arrays import Array, Floats, Mask
-from twostep.models.algorithms import linear, logistic, naive_bayes, network, svm, trees
-from twostep.models.algorithms.model import Parameters
+from twostep.models.algorithms import boosting, forest, linear, logistic, naive_bayes, network, svm, trees
+from twostep.models.algorithms.primitives import Parameters
 from twostep.names import ALGORITHMS
 from twostep.settings.second_step import SecondStepSettings
 
@@ -36,9 +36,7 @@ def _gains(parameters: Parameters, task: _Task) -> Floats:
 
 def _linear(mixing: Callable[[SecondStepSettings], float]) -> _Algorithm:
     return _Algorithm(
-        lambda task: linear.fit_linear(
-            task.columns, task.labels, mixing(task.settings), task.settings.path_end
-        ),
+        lambda task: linear.fit_linear(task.columns, task.labels, mixing(task.settings), task.settings.path_end),
         linear.predict_linear,
         _weights,
     )
@@ -71,32 +69,31 @@ _ALGORITHMS = {
     "naive_bayes": _Algorithm(
         lambda task: naive_bayes.fit_naive_bayes(task.columns, task.labels), naive_bayes.predict_naive_bayes
     ),
-    "bagged_trees": _Algorithm(lambda task: trees.fit_bagged_trees(*task), trees.predict_trees, _gains),
+    "bagged_trees": _Algorithm(lambda task: forest.fit_bagged_trees(*task), trees.predict_trees, _gains),
     "boosted_trees": _Algorithm(
-        lambda task: trees.fit_boosted_trees(task.columns, task.labels, task.settings),
+        lambda task: boosting.fit_boosted_trees(task.columns, task.labels, task.settings),
         trees.predict_trees,
         _gains,
     ),
     "random_forest": _Algorithm(
-        lambda task: trees.fit_forest(*task),
+        lambda task: forest.fit_forest(*task),
         trees.predict_trees,
-        lambda parameters, task: trees.permutation_importance(
-            parameters, task.columns, task.labels, task.seed
-        ),
+        lambda parameters, task: forest.permutation_importance(parameters, task.columns, task.labels, task.seed),
     ),
 }
 
 
-def _as_columns(inputs: Floats) -> Floats:
+def _as_columns(inputs: Floats, input_count: int | None = None) -> Floats:
     # Always a copy: a read-only or strided array would be another signature to compile.
     columns = np.array(np.transpose(inputs), dtype=np.float64, order="C")
     if columns.ndim != 2 or not np.isfinite(columns).all():
         raise ValueError("the second step's inputs must be a matrix of finite numbers")
+    if input_count not in (None, len(columns)):  # kernels check no bounds
+        raise ValueError(f"the second step was trained on {input_count} inputs, not {len(columns)}")
     return columns
 
 
 def _as_labels(labels: Floats, columns: Floats) -> Floats:
-    # Kernels check no bounds.
     checked = np.array(labels, dtype=np.float64)
     if checked.shape != columns.shape[1:] or not checked.size or (checked * (1 - checked)).any():
         raise ValueError("the second step needs at least one sample, and a label of 0 or 1 for each")
@@ -113,14 +110,15 @@ class Fitted:
 
     def predict(self, inputs: Floats) -> Floats:
         """A raw score for each row; higher means label 1."""
-        return _ALGORITHMS[self.algorithm].predict(self.parameters, _as_columns(inputs))
+        columns = _as_columns(inputs, self.parameters["input_count"].item())
+        return _ALGORITHMS[self.algorithm].predict(self.parameters, columns)
 
 
 def fit(algorithm: str, inputs: Floats, labels: Floats, seed: int, settings: SecondStepSettings) -> Fitted:
     """Train on samples × inputs with 0/1 labels."""
     method, columns = _ALGORITHMS[algorithm], _as_columns(inputs)
     task = _Task(columns, _as_labels(labels, columns), int(seed), settings)
-    parameters = method.fit(task)
+    parameters = method.fit(task) | {"input_count": np.array([len(columns)])}
     return Fitted(algorithm, parameters, method.importance(parameters, task) if method.importance else None)
 
 
@@ -134,8 +132,8 @@ def score_subsets(
     settings: SecondStepSettings,
 ) -> Floats:
     """Subsets × new samples: what `fit` and `predict` give on each subset of the inputs, with its seed."""
-    method, columns, new_columns = _ALGORITHMS[algorithm], _as_columns(inputs), _as_columns(new_inputs)
-    labels = _as_labels(labels, columns)
+    method, columns = _ALGORITHMS[algorithm], _as_columns(inputs)
+    labels, new_columns = _as_labels(labels, columns), _as_columns(new_inputs, len(columns))
     scores = np.empty((len(subsets), len(new_inputs)))
     for row, (subset, seed) in enumerate(zip(subsets, seeds, strict=True)):
         parameters = method.fit(_Task(columns[subset], labels, int(seed), settings))

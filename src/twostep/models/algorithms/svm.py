@@ -1,7 +1,7 @@
 """Linear support vector regression by a primal-dual interior-point method.
 
-The ε-insensitive loss of r is (|r − ε| + |r + ε|)/2 − ε, and an L1 penalty is the absolute error of one made-up
-sample per input. So both SVMs minimise Σ |target − row · coefficients| + ridge/2 · ‖weights‖².
+The ε-insensitive loss of r is (|r − ε| + |r + ε|)/2 − ε, and an L1 penalty is the absolute error of one
+made-up sample per input. So both SVMs minimise Σ |target − row · coefficients| + ridge/2 · ‖weights‖².
 """
 
 import numpy as np
@@ -9,8 +9,7 @@ import numpy as np
 from twostep.arrays import Floats
 from twostep.models.algorithms.linear import as_parameters, restore_scale, standardise
 from twostep.models.algorithms.matrices import cholesky, combine_rows, dot, solve, weighted_gram
-from twostep.models.algorithms.model import Parameters
-from twostep.models.algorithms.primitives import aligned_zeros, allocating, entry, inner, padded
+from twostep.models.algorithms.primitives import Parameters, aligned_zeros, allocating, entry, inner, padded
 from twostep.settings.second_step import SecondStepSettings
 
 _MAX_STEPS = 100
@@ -34,8 +33,8 @@ def _longest_step(values: Floats, changes: Floats) -> float:
 def _least_absolute_errors(design: Floats, targets: Floats, ridge: Floats, tolerance: float) -> Floats:
     """Mehrotra's predictor-corrector method.
 
-    A residual is `over` − `under`. Its multiplier lies in [−1, 1], `to_upper` and `to_lower` away from the ends.
-    At the optimum, over · to_upper = under · to_lower = 0.
+    A residual is `over` − `under`. Its multiplier lies in [−1, 1], `to_upper` and `to_lower` away from
+    the ends. At the optimum, over · to_upper = under · to_lower = 0.
     """
     size, side, count = len(ridge), len(design), len(targets)
     state, changes, work = aligned_zeros(4, count), aligned_zeros(4, count), aligned_zeros(8, count)
