@@ -1,0 +1,69 @@
+"""The recommended model and the two baselines, and what `twostep predict` needs."""
+
+from twostep.prediction.store import predictor_path
+from twostep.studies.blend_views import views_index
+
+
+rule blend_views:
+    input:
+        stamp("blend_views", settings=CONFIG.blend.views),
+        RESULTS.cohort.omics,
+        RESULTS.partition,
+    output:
+        views_index(RESULTS, "{fold}"),
+    log:
+        RESULTS.log("blend_views/fold-{fold}"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(300, cohorts=4, grams=1),
+        runtime=minutes(5, power=2),
+    params:
+        job("blend_views"),
+    shell:
+        "{params} {log:q}"
+
+
+rule blend:
+    input:
+        stamp("blend", settings=CONFIG.blend),
+        RESULTS.cohort.omics,
+        RESULTS.partition,
+        RESULTS.cohort.drug("{drug}"),
+        for_each_fold(views_index(RESULTS, "{fold}")),
+    output:
+        RESULTS.evaluation("{drug}", "blend"),
+    log:
+        RESULTS.log("blend/{drug}"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(300, grams=7),
+        runtime=minutes(2, power=2),
+    params:
+        job("blend"),
+    shell:
+        "{params} {log:q}"
+
+
+rule predictor:
+    input:
+        stamp("predictor", settings=CONFIG.blend, quantile=CONFIG.folds.quantile),
+        RESULTS.plan,
+    output:
+        predictor_path(RESULTS),
+    log:
+        RESULTS.log("predictor"),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=200,
+        runtime=1,
+    params:
+        job("predictor"),
+    shell:
+        "{params} {log:q}"
