@@ -8,8 +8,8 @@
 The rule declares `section.json` in that folder as its output. The default run shows the section `jang`.
 
 The section `cytotoxic` gets its page, report/cytotoxic.html, from the rule `cytotoxic_page`, which needs no
-two-step study. The target `cytotoxic` has only to ask for `RESULTS.report / "cytotoxic.run.json"`, the record of
-the run that the page shows.
+two-step study. The target `cytotoxic` has only to ask for `rules.cytotoxic_page.output`: that page, and
+report/cytotoxic.run.json, the record of the run that it shows.
 """
 
 import warnings
@@ -80,7 +80,7 @@ def publish(
 def save_chart(chart: Chart, folder: Path, *, simulated: bool) -> dict[str, Any]:
     """Write a chart as PNG, PDF and TSV, and return what a page needs to show it."""
     figure = chart.figure
-    _draw_header(figure, chart.title, simulated)
+    draw_header(figure, chart.title, simulated)
     figure.canvas.draw()
     pixels = Image.frombuffer("RGBA", figure.canvas.get_width_height(), figure.canvas.buffer_rgba())  # type: ignore[attr-defined]
     with atomic(folder / f"{chart.name}.png") as partial:
@@ -92,7 +92,7 @@ def save_chart(chart: Chart, folder: Path, *, simulated: bool) -> dict[str, Any]
     return {"name": chart.name, "title": chart.title, "caption": chart.caption, "pixels": pixels.size}
 
 
-def _draw_header(figure: Figure, title: str, simulated: bool) -> None:
+def draw_header(figure: Figure, title: str, simulated: bool) -> None:
     width, height = figure.get_size_inches()
     line = {"y": height - HEADER / 2, "va": "center", "transform": figure.dpi_scale_trans}
     letters = int((width - (1.5 if simulated else 0.3)) * 11)

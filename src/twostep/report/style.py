@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from twostep.names import DATA_TYPES
+from twostep.names import ALGORITHMS, DATA_TYPES, RECOMMENDED, RIDGE_BASELINE, TISSUE_BASELINE
 
 INK, MUTED, GREY, FAINT = "#1f2933", "#5f6b76", "#a3adb6", "#e6e9ec"
 
@@ -105,3 +105,9 @@ def data_type_colours(data_types: Iterable[str]) -> dict[str, str]:
     given = set(data_types)
     built_in = {name: colour for name, colour in DATA_TYPE_COLOURS.items() if name in given}
     return built_in | dict(zip(sorted(given - built_in.keys()), cycle(EXTRA_COLOURS)))
+
+
+def model_colours(data_types: Iterable[str]) -> dict[str, str]:
+    """The colour of each model, in the order of display."""
+    references = {RECOMMENDED: RECOMMENDED_COLOUR, TISSUE_BASELINE: BASELINE_COLOUR, RIDGE_BASELINE: BASELINE_COLOUR}
+    return references | data_type_colours(data_types) | dict.fromkeys(ALGORITHMS, TWO_STEP_COLOUR)

@@ -1,0 +1,10 @@
+from twostep.job import run
+from twostep.layout import Results
+from twostep.report.pages.report import write_report
+
+
+def main(results: Results) -> None:
+    write_report(results)
+
+
+run(main)

@@ -1,0 +1,1 @@
+"""The figures that compare drugs, drug classes and algorithms."""

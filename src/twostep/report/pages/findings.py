@@ -1,0 +1,115 @@
+"""What a run found, in plain sentences."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from twostep.report.pages.run import Run
+from twostep.report.wording import count, in_sentence, label, listed
+
+NAMED = 3  # examples in one sentence
+
+Finding = tuple[str, str]  # a heading and its text
+
+
+def run_findings(run: Run) -> Iterator[Finding]:
+    yield "Prediction", _prediction(run)
+    yield "Tissue", _tissue(run)
+    yield "Data", _data(run)
+    yield "Biomarkers", _biomarkers(run.stable, run.has_tissue, across_drugs=True)
+    yield "Two-step models", _two_step(run)
+
+
+def _typical(values: pd.Series) -> str:
+    return f"{'a median of ' if len(values) > 1 else ''}{values.median():.2f}"
+
+
+def _prediction(run: Run) -> str:
+    drugs, level = run.drugs, run.config["figures"]["predictable_roc_auc"]
+    best = listed(f"{drug.drug} ({drug.roc_auc:.2f})" for drug in drugs.head(NAMED).itertuples())
+    return (
+        f"The recommended model, the kernel blend, tells sensitive from resistant samples with a test ROC-AUC of "
+        f"{level:g} or more for {(drugs['roc_auc'] >= level).sum():,} of {count(len(drugs), 'drug')}; 0.5 is chance. "
+        + (
+            f"The median is {drugs['roc_auc'].median():.2f}, and the highest are {best}."
+            if len(drugs) > 1
+            else f"This is {best}."
+        )
+    )
+
+
+def _tissue(run: Run) -> str:
+    if not run.has_tissue:
+        return "The cohort has no tissues, so it is unknown how much of each score only reflects the tissue of origin."
+    drugs = run.drugs
+    baseline = (
+        "Whole tissues are held out, so knowing the tissue cannot help. "
+        if run.config["folds"]["split"] == "tissues"
+        else f"Knowing only the tissue already gives {_typical(drugs['tissue_roc_auc'])}. "
+    )
+    text = (
+        f"{baseline}The blend beats that baseline for {drugs['beats_tissue'].sum():,} of {count(len(drugs), 'drug')}, "
+        f"at a false discovery rate of {run.config['figures']['alpha']:.0%}."
+    )
+    within = drugs["within_tissue_roc_auc"].dropna()
+    return text + (f" Among samples of one tissue it scores {_typical(within)}." if len(within) else "")
+
+
+def _data(run: Run) -> str:
+    if len(run.data_types) == 1:
+        return f"The cohort has one data type, {in_sentence(run.data_types[0])}, so there are none to compare."
+    winners = run.drugs["best_data_type"][run.drugs["best_data_type"] != ""].value_counts()
+    if winners.empty:
+        return "No data type gives a first-step model that varies between samples."
+    wins = listed(f"{in_sentence(name)} for {count(number, 'drug')}" for name, number in winners.items())
+    return f"The data type that scores highest on its own is {wins}."
+
+
+def _biomarkers(stable: pd.DataFrame, has_tissue: bool, *, across_drugs: bool) -> str:
+    events = stable[~stable["is_tissue"]]
+    if events.empty:
+        return "No mutation or other event is significant in enough folds to count as stable."
+    firm = events[~events["doubtful"]]
+    text = f"{count(len(events), 'link')} between an event and {'a' if across_drugs else 'the'} drug's response "
+    text += f"{'is' if len(events) == 1 else 'are'} stable across folds"
+    text += (
+        f"; {len(firm) or 'none'} still {'hold' if len(firm) > 1 else 'holds'} within tissue." if has_tissue else "."
+    )
+    examples = [
+        f"{marker.feature} ({in_sentence(marker.data_type)}, {marker.direction}"
+        + (f" to {marker.drug})" if across_drugs else ")")
+        for marker in firm.drop_duplicates("feature").head(NAMED).itertuples()
+    ]
+    return text + (f" Strongest: {listed(examples)}." if examples else "")
+
+
+def _two_step(run: Run) -> str:
+    drugs, level = run.drugs, run.config["figures"]["predictable_roc_auc"]
+    best, fixed = drugs["best_roc_auc_optimistic"], _typical(drugs["two_step_roc_auc"])
+    return (
+        f"The two-step model that was fixed beforehand, the logistic elastic net, scores {fixed}. "
+        f"The paper's measure, each drug's best of 12 algorithms, gives {_typical(best)} and reaches {level:g} for "
+        f"{count((best >= level).sum(), 'drug')}. It is optimistic, because the best is picked on the test scores."
+    )
+
+
+def drug_findings(run: Run, drug: Any, models: pd.DataFrame, stable: pd.DataFrame) -> Iterator[Finding]:
+    """`drug` is a row of `run.drugs`; the tables hold its rows."""
+    interval = f"{run.config['summary']['confidence']:.0%} interval {drug.ci_low:.2f}–{drug.ci_high:.2f}"
+    verdict = "" if drug.ci_low > 0.5 else " That is not shown to be better than chance."
+    yield "Prediction", f"The kernel blend has a test ROC-AUC of {drug.roc_auc:.2f} ({interval}).{verdict}"
+    if run.has_tissue:
+        beats = "beats" if drug.beats_tissue else "is not shown to beat"
+        text = f"The tissue baseline scores {drug.tissue_roc_auc:.2f}, and the blend {beats} it."
+        if pd.notna(drug.within_tissue_roc_auc):
+            text += f" Among samples of one tissue the blend scores {drug.within_tissue_roc_auc:.2f}."
+        yield "Tissue", text
+    first_step = models[models["family"] == "first_step"].sort_values("roc_auc", ascending=False, kind="stable")
+    useful = first_step[first_step["ci_low"] > 0.5]
+    scores = [f"{in_sentence(model.model)} ({model.roc_auc:.2f})" for model in useful.itertuples()]
+    yield "Data", f"Better than chance alone: {listed(scores)}." if scores else "No data type beats chance alone."
+    yield "Biomarkers", _biomarkers(stable, run.has_tissue, across_drugs=False)
+    best = f"{drug.best_roc_auc_optimistic:.2f} ({label(drug.best_model_optimistic)})"
+    fixed = f"The logistic elastic net, fixed beforehand, scores {drug.two_step_roc_auc:.2f}."
+    yield "Two-step models", f"{fixed} The best of 12 algorithms scores {best}, which is optimistic."

@@ -1,0 +1,68 @@
+"""The tables and the record of a finished run, as the pages use them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from twostep.files import read_json
+from twostep.layout import Results
+from twostep.report.wording import cross_validation
+
+HOLDS = "holds within tissue"
+
+
+@dataclass(frozen=True)
+class Run:
+    record: dict[str, Any]
+    summary: pd.DataFrame
+    models: pd.DataFrame
+    biomarkers: pd.DataFrame
+    samples: pd.DataFrame
+    skipped: pd.DataFrame
+    notes: pd.DataFrame
+
+    @classmethod
+    def load(cls, results: Results) -> "Run":
+        names = ("summary", "models", "biomarkers", "samples", "skipped", "notes")
+        tables = {name: pd.read_parquet(results.table(f"{name}.parquet")) for name in names}
+        return cls(read_json(results.record), **tables)
+
+    @property
+    def config(self) -> Any:
+        return self.record["config"]
+
+    @cached_property
+    def folds(self) -> int:
+        return int(self.samples["fold"].nunique())
+
+    @property
+    def protocol(self) -> str:
+        return cross_validation(self.folds, self.config["folds"]["split"])
+
+    @cached_property
+    def data_types(self) -> list[str]:
+        return list(self.models["model"][self.models["family"] == "first_step"].unique())
+
+    @property
+    def has_tissue(self) -> bool:
+        return "tissue" in self.data_types
+
+    @cached_property
+    def drugs(self) -> pd.DataFrame:
+        """The summary, the best predicted drug first, with whether each beats the tissue baseline."""
+        drugs = self.summary.sort_values(["roc_auc", "drug"], ascending=[False, True])
+        return drugs.assign(beats_tissue=(drugs["gain"] > 0) & (drugs["gain_fdr"] < self.config["figures"]["alpha"]))
+
+    @cached_property
+    def stable(self) -> pd.DataFrame:
+        """The stable biomarkers, the strongest first. One is `doubtful` when tissue may be all there is to it."""
+        markers = self.biomarkers[self.biomarkers["stable"]]
+        markers = markers.assign(
+            drug_key=markers["drug"].map(self.summary.set_index("drug")["drug_key"]),
+            doubtful=~markers["verdict"].isin([HOLDS, "is a tissue", "no tissue data"]),
+            is_tissue=markers["verdict"] == "is a tissue",
+            strength=markers["p_within_tissue"].where(markers["verdict"] == HOLDS, markers["p_value"]),
+        )
+        return markers.sort_values(["doubtful", "is_tissue", "strength", "feature", "drug"])
