@@ -1,12 +1,17 @@
 """Running the workflow as a user does."""
 
+import hashlib
 import re
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 
+import pandas as pd
 import yaml
+
+from twostep.data.build import build_cohort
+from twostep.settings.cohort import CohortSettings, SimulationSettings
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -34,3 +39,27 @@ def snakemake(folder, *arguments, config=None, check=True, snakefile=CHECKOUT / 
 def finished_jobs(done):
     """How many jobs of each rule a run finished."""
     return Counter(re.findall(r"^Finished jobid: \d+ \(Rule: (\w+)\)", done.stdout, re.MULTILINE))
+
+
+def write_small_study(folder, samples=90):
+    """A user's own small cohort as CSV files, simulated. Returns its config."""
+    cohort = build_cohort(CohortSettings(source="simulated", simulation=SimulationSettings(120, 60, 20, 3)), 1)
+    omics, folder = cohort.omics, Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    tables = {"response": pd.DataFrame({drug.name: drug.response for drug in cohort.drugs}, omics.samples)}
+    for name, dtype in (("mutation", int), ("expression", float)):
+        layer = omics.layers[name]
+        tables[name] = pd.DataFrame(layer.values.astype(dtype), omics.samples, layer.features)[layer.measured]
+    tables["tissue"] = pd.DataFrame({"tissue": omics.histotype}, omics.samples)
+    for name, table in tables.items():
+        kept = table[table.index.isin(omics.samples[:samples])]
+        kept.to_csv(folder / f"{name}.csv", index_label="sample", float_format="%.5f")
+    files = {name: f"{name}.csv" for name in tables}
+    return {"name": "small", "folds": {"count": 2}, "cohort": {"source": "files", "response_metric": "auc", **files}}
+
+
+def table_bytes(folder, name="small"):
+    """Every table of a run, to compare runs byte for byte."""
+    files = sorted(Path(folder).glob(f"results/{name}/tables/[!.]*"))
+    assert files
+    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}

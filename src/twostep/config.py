@@ -1,15 +1,17 @@
 """The whole config, and its validation."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_type_hints
 
+import yaml
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from twostep.errors import InputError
+from twostep.names import DATA_TYPES
 from twostep.settings.base import Count, Section
 from twostep.settings.blend import BlendSettings
 from twostep.settings.cohort import CohortSettings
@@ -49,6 +51,10 @@ class Config(Section):
     cytotoxic: CytotoxicSettings = field(default_factory=CytotoxicSettings)
     figures: FigureSettings = field(default_factory=FigureSettings)
 
+    def __post_init__(self) -> None:
+        if unknown := set(self.first_step.max_events) - {*DATA_TYPES, *self.cohort.extra}:
+            raise ValueError(f"`first_step.max_events` names {', '.join(sorted(unknown))}, which is no data type")
+
 
 def validate(config: Mapping[str, Any]) -> Config:
     """Fill in the defaults, or raise one error that lists every problem."""
@@ -59,12 +65,33 @@ def validate(config: Mapping[str, Any]) -> Config:
         raise InputError(f"The config is not valid (config/README.md lists the keys):\n{problems}") from None
 
 
+def read_config(paths: Sequence[Path]) -> Config:
+    """Later files override earlier ones, as in Snakemake."""
+    merged: dict[str, Any] = {}
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                content = yaml.safe_load(file) or {}
+        except yaml.YAMLError as error:
+            raise InputError(f"{path} is not valid YAML: {error}") from None
+        if not isinstance(content, dict):
+            raise InputError(f"{path} must hold `key: value` lines.")
+        merged = _merge(merged, content)
+    return validate(merged)
+
+
+def _merge(base: Any, update: Any) -> Any:
+    if isinstance(base, dict) and isinstance(update, dict):
+        return base | {key: _merge(base.get(key), value) for key, value in update.items()}
+    return update
+
+
 def _explain(problem: ErrorDetails) -> str:
     path = [str(part) for part in problem["loc"]]
     key = ".".join(path)
     if problem["type"] != "unexpected_keyword_argument":
         given = "" if isinstance(problem["input"], dict) else f" (given: {problem['input']!r})"
-        return f"`{key}`: {problem['msg'].removeprefix('Value error, ')}{given}"
+        return (f"`{key}`: " if key else "") + problem["msg"].removeprefix("Value error, ") + given
     known = list(keys())
     # A right name under the wrong section is as common as a misspelling.
     nearest = [name for name in known if name.split(".")[-1] == path[-1].lower()]

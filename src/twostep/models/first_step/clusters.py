@@ -26,9 +26,10 @@ class Clusters:
     def predict(self, events: Mask, back_off: bool) -> Floats:
         """A pattern that was not seen drops its least significant events until it was, or else gets NaN."""
         matches = np.ones((len(self.sizes), len(events)), dtype=bool)
+        exact = matches.copy()
         for column, pattern in zip(np.ascontiguousarray(events.T), self.patterns.T, strict=True):
-            narrowed = matches & (pattern[:, None] == column)
-            matches = np.where(narrowed.any(axis=0), narrowed, matches) if back_off else narrowed
+            exact &= pattern[:, None] == column
+            matches = np.where(exact.any(axis=0), exact, matches) if back_off else exact
         # Whole numbers, so that samples with the same pattern tie exactly.
         with np.errstate(invalid="ignore"):
             return np.asarray(np.rint(self.means * self.sizes) @ matches / (self.sizes.astype(float) @ matches))
