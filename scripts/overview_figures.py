@@ -2,7 +2,6 @@ import shutil
 
 import pandas as pd
 
-from twostep.data.store import is_simulated
 from twostep.files import read_json
 from twostep.job import run
 from twostep.layout import Results
@@ -21,7 +20,7 @@ def main(results: Results, split: str, settings: FigureSettings) -> None:
         name: pd.read_parquet(results.table(f"{name}.parquet")) for name in ("summary", "models", "ablation_summary")
     }
     charts, omissions = overview_charts(StudyResults(**tables, folds=plan["folds"], split=split, settings=settings))
-    publish(results.figures / "overview", "Across drugs", omissions, charts, simulated=is_simulated(results.cohort))
+    publish(results.figures / "overview", "Across drugs", omissions, charts, simulated="simulated" in tables["summary"])
 
 
 run(main)

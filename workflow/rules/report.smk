@@ -1,5 +1,6 @@
-"""Figures and the report. A folder of figures is an output as a whole, because their number depends on the data."""
+"""Figures and the report."""
 
+# A folder of figures is an output as a whole, because their number depends on the data.
 DRUG_FIGURES = RESULTS.figures / "drugs" / "{drug}"
 
 
@@ -37,7 +38,6 @@ rule overview_figures:
     input:
         stamp("overview_figures", split=CONFIG.folds.split, settings=CONFIG.figures),
         RESULTS.plan,
-        RESULTS.cohort.omics,
         [RESULTS.table(f"{name}.parquet") for name in ("summary", "models", "ablation_summary")],
     output:
         report(

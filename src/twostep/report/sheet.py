@@ -37,7 +37,7 @@ class Scale:
         return np.asarray(np.interp(np.asarray(values, dtype=float), (self.low, self.high), (self.left, self.right)))
 
     def ticks(self) -> list[float]:
-        locator = MaxNLocator(max(2, int((self.right - self.left) / 0.5)), steps=[1, 2, 2.5, 5, 10])
+        locator = MaxNLocator(max(3, int((self.right - self.left) / 0.5)), steps=[1, 2, 2.5, 5, 10])
         return [tick for tick in np.round(locator.tick_values(self.low, self.high), 9) if self.low <= tick <= self.high]
 
 

@@ -26,11 +26,12 @@ DATA_TYPE_COLOURS = dict(zip(DATA_TYPES, (VERMILION, ORANGE, PINK, GREEN, SKY, B
 EXTRA_COLOURS = ("#882255", "#999933", "#44aa99", "#aa4499", "#661100", "#ddcc77")
 
 # Models have colours of their own, so that none is mistaken for a data type.
-RECOMMENDED_COLOUR, TWO_STEP_COLOUR, BASELINE_COLOUR, ONE_STEP_COLOUR = "#332288", "#6f8fbf", GREY, "#b5762a"
+RECOMMENDED_COLOUR, TWO_STEP_COLOUR, BASELINE_COLOUR, ONE_STEP_COLOUR = "#332288", "#8a86c2", GREY, "#b5762a"
 
-SEQUENTIAL = LinearSegmentedColormap.from_list("more", ["#f7f8fb", "#a9bddd", "#5a6db3", "#251a66"], N=64)
+# Their palest shades must stay apart from the white of a cell without a value.
+SEQUENTIAL = LinearSegmentedColormap.from_list("more", ["#ececf2", "#c3c2e0", "#6660b0", "#251a66"], N=64)
 DIVERGING = LinearSegmentedColormap.from_list(
-    "less_more", ["#7f3b08", "#e08a2e", "#f7f7f7", "#8f8cc4", "#332288"], N=65
+    "less_more", ["#7f3b08", "#e08a2e", "#ececec", "#8f8cc4", "#332288"], N=65
 )
 
 WIDTH = 9.0  # inches; the report shows a figure of this width at its natural size
@@ -41,6 +42,7 @@ FONT_SIZE = 8.5
 STYLE: dict[Any, Any] = {
     "font.size": FONT_SIZE,
     "text.color": INK,
+    "text.hinting": "no_hinting",
     "text.parse_math": False,
     "axes.edgecolor": GREY,
     "axes.labelcolor": INK,
