@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from algorithms.lookalikes import awkward_problems, simulate, standardised
@@ -16,9 +14,8 @@ MIXINGS = {"logistic_lasso": 1.0, "logistic_elastic_net": 0.5, "logistic_ridge":
 PATH = np.geomspace(1, 1e-4, 100)
 
 
-def on_folds(x, y, folds, mixing, stride=SETTINGS.path_stride):
-    columns = np.array(x.T, order="C")
-    return cross_validate(columns, y, folds, np.bincount(folds), mixing, PATH, stride, SETTINGS.logistic_tolerance)
+def on_folds(x, y, folds, mixing, tolerance=SETTINGS.logistic_tolerance):
+    return cross_validate(np.array(x.T, order="C"), y, folds, np.bincount(folds), mixing, 1e-4, 100, tolerance)
 
 
 def penalties(x, y, mixing):
@@ -43,7 +40,9 @@ def solve_with_scipy(z, y, penalty, mixing):
         return objective(z, y, parts[0], weights, penalty, mixing) + overlap, gradient
 
     bounds, options = [(None, None)] + [(0, None)] * 2 * width, {"ftol": 0, "gtol": 1e-10}
-    parts = minimize(value_and_gradient, np.zeros(2 * width + 1), jac=True, bounds=bounds, options=options).x
+    parts = np.zeros(2 * width + 1)
+    for _ in range(2):  # it can stall, and a restart frees it
+        parts = minimize(value_and_gradient, parts, jac=True, bounds=bounds, options=options).x
     return parts[0], parts[1 : width + 1] - parts[width + 1 :]
 
 
@@ -94,13 +93,11 @@ def test_cross_validation_matches_glmnet(seed, mixing, place, best_deviance, exp
     assert coefficients == pytest.approx(expected, abs=1e-5)
 
 
-@pytest.mark.parametrize("algorithm", MIXINGS)
-def test_the_search_chooses_the_same_model_as_the_whole_path(problems, algorithm):
-    for x, y, *_ in problems:
-        for seed in range(10):
-            searched = fit(algorithm, x, y, seed, SETTINGS)
-            whole = fit(algorithm, x, y, seed, replace(SETTINGS, path_stride=1))
-            assert searched.importance == pytest.approx(whole.importance, abs=1e-8)
+@pytest.mark.parametrize(("algorithm", "mixing"), MIXINGS.items())
+def test_a_far_tighter_tolerance_changes_nothing(problems, algorithm, mixing):
+    for seed, (x, y, *_) in enumerate(problems):
+        coefficients = on_folds(x, y, stratified_folds(y, 5, seed), mixing, tolerance=1e-6)[0]
+        assert fit(algorithm, x, y, seed, SETTINGS).importance == pytest.approx(coefficients[1:], abs=1e-8)
 
 
 @pytest.mark.parametrize("mixing", MIXINGS.values())

@@ -33,8 +33,6 @@ class SecondStepSettings(Section):
     """Smallest λ over λmax: the linear models' λ, and the end of the logistic models' path."""
     path_length: Annotated[int, Ge(2)] = 100
     """Values of λ on the logistic models' path."""
-    path_stride: Count = 9
-    """Cross-validate every so-manyth λ first, then bisect where the choice is decided; 1 tries every λ."""
     logistic_folds: Annotated[int, Ge(2)] = 5
     """Cross-validation folds that choose a logistic model's λ."""
     logistic_tolerance: Fraction = 1e-3

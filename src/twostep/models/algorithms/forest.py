@@ -57,7 +57,7 @@ def _best_split(
     for word in range(len(occupied)):
         bits, occupied[word] = occupied[word], 0
         while bits:
-            above = 64 * word + trailing_zeros(bits)
+            above = 64 * word + trailing_zeros(bits)  # type: ignore[call-arg]
             bits &= bits - 1
             left = tally & _LOW
             contrast = float((tally >> _HALF) * count - positives * left) ** 2

@@ -71,7 +71,7 @@ def minimise_quadratic(
     for j in range(size):
         signs[j] = (coefficients[j] > 0) - (coefficients[j] < 0)
     for _ in range(100 * size):
-        count = 0
+        count = int(np.int64(0))  # a literal 0 would compile the solver a second time
         for j in range(size):
             if j == 0 or signs[j] != 0:
                 active[count] = j

@@ -15,7 +15,7 @@ from twostep.models.algorithms.linear import (
     restore_scale,
     standardise,
 )
-from twostep.models.algorithms.matrices import combine_rows, copy, dot, weighted_gram
+from twostep.models.algorithms.matrices import combine_rows, dot, weighted_gram
 from twostep.models.algorithms.primitives import (
     EXP_LIMIT,
     Parameters,
@@ -33,7 +33,11 @@ from twostep.settings.second_step import SecondStepSettings
 _MAX_NEWTON_STEPS = 200
 
 
-class _Scratch(NamedTuple):
+class _Problem(NamedTuple):
+    """Standardised training samples, and room to solve for them."""
+
+    design: Floats
+    labels: Floats
     per_sample: Floats
     per_coefficient: Floats
     weighted: Floats
@@ -43,9 +47,17 @@ class _Scratch(NamedTuple):
 
 
 @allocating
-def _make_scratch(size: int, width: int) -> _Scratch:
-    side = padded(size)
-    return _Scratch(
+def _split(columns: Floats, labels: Floats, folds: Ints, fold: int) -> tuple[_Problem, Floats, Floats]:
+    """A fold's training samples, their scaling, and its held-out samples times the sign of their label."""
+    size, count = len(columns) + 1, len(labels)
+    samples, kept = np.arange(count), 0
+    for i in range(count):
+        samples[kept] = i
+        kept += folds[i] != fold
+    side, width = padded(size), padded(kept)
+    problem = _Problem(
+        design=aligned_zeros(side, width),
+        labels=np.zeros(width),
         per_sample=aligned_zeros(3, width),
         per_coefficient=aligned_zeros(2, size),
         weighted=aligned_zeros(side, width),
@@ -53,50 +65,26 @@ def _make_scratch(size: int, width: int) -> _Scratch:
         quadratic=aligned_zeros(quadratic_scratch_rows(side), side),
         active=np.arange(size),
     )
-
-
-@inner
-def _split(
-    columns: Floats,
-    labels: Floats,
-    folds: Ints,
-    fold: int,
-    samples: Ints,
-    scaling: Floats,
-    design: Floats,
-    targets: Floats,
-    held_out: Floats,
-) -> None:
-    """Fill in a fold's training samples, and its held-out ones times the sign of their label."""
-    kept = left_out = 0
-    for i in range(len(labels)):
-        samples[kept] = i
-        kept += folds[i] != fold
-    standardise(columns, samples[:kept], design, scaling)
+    scaling, held_out = aligned_zeros(2, size), aligned_zeros(size, count - kept)
+    standardise(columns, samples[:kept], problem.design, scaling)
     for i in range(kept):
-        targets[i] = labels[samples[i]]
-    for i in range(len(labels)):
+        problem.labels[i] = labels[samples[i]]
+    left_out = 0
+    for i in range(count):
         if folds[i] == fold:
             sign = held_out[0, left_out] = 2 * labels[i] - 1
             for j in range(len(columns)):
                 held_out[j + 1, left_out] = sign * (columns[j, i] - scaling[0, j]) * scaling[1, j]
             left_out += 1
+    return problem, scaling, held_out
 
 
 @inner
-def _newton(
-    design: Floats,
-    labels: Floats,
-    l1: float,
-    l2: float,
-    tolerance: float,
-    coefficients: Floats,
-    scratch: _Scratch,
-) -> None:
+def _newton(problem: _Problem, l1: float, l2: float, tolerance: float, coefficients: Floats) -> None:
     """Move `coefficients` to the minimum of the summed log loss plus the elastic net."""
-    size = len(coefficients)
-    logits, residuals, variances = scratch.per_sample[0], scratch.per_sample[1], scratch.per_sample[2]
-    slope, step = scratch.per_coefficient[0], scratch.per_coefficient[1]
+    size, design, labels = len(coefficients), problem.design, problem.labels
+    logits, residuals, variances = problem.per_sample[0], problem.per_sample[1], problem.per_sample[2]
+    slope, step = problem.per_coefficient[0], problem.per_coefficient[1]
     for _ in range(_MAX_NEWTON_STEPS):
         combine_rows(design, coefficients, logits)
         for i in range(len(logits)):
@@ -104,11 +92,11 @@ def _newton(
             probability = 1 / (1 + odds_against)
             residuals[i] = labels[i] - probability
             variances[i] = probability * probability * odds_against
-        weighted_gram(design, variances, size, scratch.weighted, scratch.hessian)
+        weighted_gram(design, variances, size, problem.weighted, problem.hessian)
         for j in range(size):
             slope[j] = dot(residuals, design[j])
             step[j] = coefficients[j]
-        minimise_quadratic(scratch.hessian, slope, l1, l2, coefficients, scratch.quadratic, scratch.active)
+        minimise_quadratic(problem.hessian, slope, l1, l2, coefficients, problem.quadratic, problem.active)
         for j in range(size):
             step[j] = coefficients[j] - step[j]
         length = math.sqrt(dot(step, step))
@@ -140,29 +128,34 @@ def _deviance(margins: Floats) -> float:
 
 
 @inner
-def _next_on_path(means: Floats, errors: Floats, stride: int) -> tuple[int, int, int]:
-    """The λ to try next, and the two tried ones to start from; or the chosen λ, which has been tried, thrice.
+def _extrapolate(solutions: Floats, place: int, ratio: float) -> None:
+    """Guess a solution by the parabola in λ through the last three, so that one Newton step mostly does."""
+    for j in range(solutions.shape[1]):
+        last, second, third = (
+            solutions[max(place - 1, 0), j],
+            solutions[max(place - 2, 0), j],
+            solutions[max(place - 3, 0), j],
+        )
+        change = (ratio + ratio**2) * (last - second) - ratio**3 * (second - third)
+        solutions[place, j] = last + change if last != 0 else 0.0
 
-    An untried λ has an infinite mean deviance.
-    """
-    best = last = before_last = 0
-    for index in range(1, len(means)):
-        if means[index] < math.inf:
-            before_last, last = last, index
-            if means[index] < means[best]:
-                best = index
-    if last < len(means) - 1:
-        return min(last + stride, len(means) - 1), before_last, last
+
+@inner
+def _within_one_standard_error(deviances: Floats, sizes: Ints, count: int, means: Floats) -> int:
+    """Fill in each λ's mean deviance, and return the first within one standard error of the least."""
+    best = 0
+    for place in range(len(means)):
+        for fold in range(len(sizes)):
+            means[place] += deviances[fold, place] / count
+        if means[place] < means[best]:
+            best = place
+    variance = 0.0
+    for fold in range(len(sizes)):
+        variance += sizes[fold] * (deviances[fold, best] / sizes[fold] - means[best]) ** 2 / count
     chosen = 0
-    while means[chosen] > means[best] + errors[best]:
+    while means[chosen] > means[best] + math.sqrt(variance / (len(sizes) - 1)):
         chosen += 1
-    left = 0
-    for right in range(1, len(means)):
-        if means[right] < math.inf:
-            if right - left > 1 and (left == best or right in (best, chosen)):
-                return (left + right) // 2, left, right
-            left = right
-    return chosen, chosen, chosen
+    return chosen
 
 
 @entry
@@ -172,70 +165,34 @@ def cross_validate(
     folds: Ints,
     sizes: Ints,
     mixing: float,
-    path: Floats,
-    stride: int,
+    path_end: float,
+    path_length: int,
     tolerance: float,
 ) -> tuple[Floats, int, Floats]:
-    """The coefficients, the chosen place on `path` (of λ/λmax), and each λ's deviance: infinite if not tried.
+    """The coefficients, the chosen place on the path, and each λ's mean held-out deviance.
 
     `folds` has each sample's fold, and `sizes` each fold's number of samples.
     """
     size, count = len(columns) + 1, len(labels)
-    side, fold_count = padded(size), len(sizes)
-    width = 0
-    for fold in range(fold_count):
-        width = max(width, padded(count - sizes[fold]))
-    designs, targets = aligned_zeros(fold_count * side, width), aligned_zeros(fold_count, width)
-    held_out, scaling = aligned_zeros(fold_count * size, count), aligned_zeros(2, size)
-    samples = np.arange(count)
-    for fold in range(fold_count):
-        _split(
-            columns,
-            labels,
-            folds,
-            fold,
-            samples,
-            scaling,
-            designs[fold * side :],
-            targets[fold],
-            held_out[fold * size :],
-        )
-    design, target = aligned_zeros(side, padded(count)), np.zeros(padded(count))
-    _split(columns, labels, folds, fold_count, samples, scaling, design, target, held_out)
-    largest = largest_penalty(design, size, labels, mixing)
+    whole, whole_scaling, _ = _split(columns, labels, folds, len(sizes))
+    largest, ratio = largest_penalty(whole.design, size, labels, mixing), path_end ** (1 / (path_length - 1))
+    solutions, deviances = aligned_zeros(path_length, size), aligned_zeros(len(sizes), path_length)
+    for fold in range(len(sizes)):
+        problem, _, held_out = _split(columns, labels, folds, fold)
+        margins, penalty = np.zeros(sizes[fold]), (count - sizes[fold]) * largest
+        for place in range(path_length):
+            _extrapolate(solutions, place, ratio)
+            _newton(problem, penalty * mixing, penalty * (1 - mixing), tolerance, solutions[place])
+            combine_rows(held_out, solutions[place], margins)
+            deviances[fold, place] = _deviance(margins)
+            penalty *= ratio
 
-    solutions, scratch = aligned_zeros(len(path) * fold_count, size), _make_scratch(size, width)
-    means, errors, deviances = np.zeros(len(path)), np.zeros(len(path)), np.zeros(fold_count)
-    for index in range(len(path)):
-        means[index] = math.inf
-    margins, coefficients = np.zeros(count), np.zeros(size)
-    index = left = right = 0
-    while means[index] == math.inf:
-        for fold in range(fold_count):
-            solution = solutions[index * fold_count + fold]
-            share = (index - left) / max(right - left, 1)
-            for j in range(size):
-                start, end = solutions[left * fold_count + fold, j], solutions[right * fold_count + fold, j]
-                solution[j] = start + share * (end - start)
-            penalty = (count - sizes[fold]) * largest * path[index]
-            l1, l2 = penalty * mixing, penalty * (1 - mixing)
-            _newton(designs[fold * side :], targets[fold], l1, l2, tolerance, solution, scratch)
-            combine_rows(held_out[fold * size :], solution, margins[: sizes[fold]])
-            deviances[fold] = _deviance(margins[: sizes[fold]])
-        mean = spread = 0.0
-        for fold in range(fold_count):
-            mean += deviances[fold] / count
-        for fold in range(fold_count):
-            spread += sizes[fold] * (deviances[fold] / sizes[fold] - mean) ** 2 / count
-        means[index], errors[index] = mean, math.sqrt(spread / (fold_count - 1))
-        index, left, right = _next_on_path(means, errors, stride)
-
-    copy(solutions[index * fold_count], coefficients)
-    penalty = count * largest * path[index]
-    l1, l2 = penalty * mixing, penalty * (1 - mixing)
-    _newton(design, target, l1, l2, tolerance**2, coefficients, _make_scratch(size, padded(count)))
-    restore_scale(coefficients, scaling)
-    return coefficients, index, means
+    means = np.zeros(path_length)
+    chosen = _within_one_standard_error(deviances, sizes, count, means)
+    coefficients, penalty = solutions[chosen], count * largest * ratio ** float(chosen)
+    _newton(whole, penalty * mixing, penalty * (1 - mixing), tolerance**2, coefficients)
+    restore_scale(coefficients, whole_scaling)
+    return coefficients, chosen, means
 
 
 @entry
@@ -265,11 +222,10 @@ def fit_logistic(columns: Floats, labels: Floats, seed: int, settings: SecondSte
     fold_count = min(settings.logistic_folds, positives, negatives)
     if fold_count < 2:  # nothing can be validated, so nothing speaks against λmax
         return as_parameters(null_model)
-    path = settings.path_end ** (np.arange(settings.path_length) / (settings.path_length - 1))
     folds = stratified_folds(labels, fold_count, seed)
-    stride, tolerance = settings.path_stride, settings.logistic_tolerance
+    path = settings.path_end, settings.path_length
     coefficients, chosen, _ = cross_validate(
-        columns, labels, folds, np.bincount(folds), float(mixing), path, stride, tolerance
+        columns, labels, folds, np.bincount(folds), float(mixing), *path, settings.logistic_tolerance
     )
     return as_parameters(coefficients if chosen else null_model)
 

@@ -46,6 +46,8 @@ def _refine(
 
     Labels are noisy, so the Gauss–Newton matrix misses much of the curvature, and alone needs ten times
     the factorisations to reach the same minimum. On entry `vectors` holds that step and its gradient.
+    A row of `history` is a past step or the gradient's turn over it, then one number: their inner product,
+    or the step's share in the direction being built. It ends when a step gains less than `enough`.
     """
     step, downhill, trial = vectors[0], vectors[1], vectors[2]
     total = len(weights)
@@ -146,16 +148,16 @@ def fit_network(columns: Floats, labels: Floats, seed: int, settings: SecondStep
     decay = float(settings.network_first_decay)
     weights = train(mapped, labels, units, decay, tolerance, settings.network_max_steps, seed)[0]
     hidden, output = weights[: -units - 1].reshape(units, -1), weights[-units - 1 : -1]
-    # Without a signal the weights only approach 0, and scaling the scores would blow up what is left.
-    if np.abs(output[:, None] * hidden[:, 1:]).sum() < math.sqrt(tolerance) or labels.min() == labels.max():
-        scale[:] = 0
-    hidden_weights = hidden[:, 1:] * scale
-    return {
-        "hidden_weights": hidden_weights,
-        "hidden_biases": hidden[:, 0] - (hidden_weights * centre).sum(axis=1),
+    parameters = {
+        "hidden_weights": hidden[:, 1:] * scale,
+        "hidden_biases": hidden[:, 0] - (hidden[:, 1:] * scale * centre).sum(axis=1),
         "weights": output / 2,
         "intercept": (weights[-1:] + 1) / 2,
     }
+    # Without a signal the weights only approach 0, and scaling the scores would blow up what is left.
+    if np.abs(output[:, None] * hidden[:, 1:]).sum() < math.sqrt(tolerance) or labels.min() == labels.max():
+        parameters |= {"weights": np.zeros(units), "intercept": labels.mean(keepdims=True)}
+    return parameters
 
 
 def predict_network(parameters: Parameters, columns: Floats) -> Floats:
