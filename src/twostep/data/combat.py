@@ -1,10 +1,55 @@
-"""Batch correction by parametric ComBat (Johnson, Li & Rabinovic 2007, Biostatistics 8:118)."""
+"""Arrays in batches: parametric ComBat (Johnson, Li & Rabinovic 2007, Biostatistics 8:118) and replicate means."""
+
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from twostep.arrays import Array, Floats
+from twostep.data.grid import read_grid
+from twostep.data.layers import grid_block
+from twostep.data.matching import Known, examples
+from twostep.data.parts import Block, Notes, texts
+from twostep.data.reader import read_table
+from twostep.errors import InputError
+from twostep.names import Kind
+from twostep.settings.cohort import CohortSettings
+from twostep.settings.cytotoxic import ArrayFiles
 
 TOLERANCE = 1e-8
+BATCH_COLUMNS = ("array", "sample", "batch")
+
+
+def merge_arrays(files: ArrayFiles, lines: Known, notes: Notes) -> Block:
+    """Expression by line: ComBat across the batches, then the mean of each line's arrays."""
+    listed = _read_batches(files.batches)
+    if not lines.count(listed["sample"]):
+        raise lines.mismatch(files.batches, [list(listed["sample"])])
+    known = Known(f"the arrays of {files.batches}", {array: array for array in listed.index})
+    grid = read_grid(read_table(files.expression))
+    arrays = grid_block(grid, "expression", Kind.PROFILE, known, CohortSettings(), notes)
+    if unlisted := examples(np.setdiff1d(arrays.samples, texts(listed.index))):
+        raise InputError(f"{files.batches} lacks arrays of {files.expression}, such as {unlisted}. Add a row for each.")
+    notes.listed("Found no expression for {} listed arrays.", np.setdiff1d(texts(listed.index), arrays.samples))
+    listed = listed.loc[arrays.samples]
+    if alone := examples(listed["batch"].drop_duplicates(keep=False)):
+        raise InputError(f"{files.batches}: ComBat needs two arrays in every batch. Merge or drop the batches {alone}.")
+    corrected = pd.DataFrame(combat(arrays.values, texts(listed["batch"])), copy=False)
+    means = corrected.groupby(texts(lines.resolve(list(listed["sample"])))).mean()
+    notes.add(f"Corrected {len(listed):,} arrays in {listed['batch'].nunique():,} batches, and averaged replicates.")
+    return Block(Kind.PROFILE, texts(means.index), arrays.features, means.to_numpy())
+
+
+def _read_batches(path: Path) -> pd.DataFrame:
+    table = read_table(path, BATCH_COLUMNS)
+    found = [table.find((name,)) for name in BATCH_COLUMNS]
+    if any(len(positions) != 1 for positions in found):
+        raise InputError(f"{path} needs one column each named `array`, `sample` and `batch`. {table.describe()}")
+    rows = table.columns(positions[0] for positions in found).set_axis(BATCH_COLUMNS, axis=1)
+    faulty = (rows == "").any(axis=1) | rows["array"].duplicated()
+    if faulty.any():
+        raise InputError(f"{path}, row {faulty.idxmax()}: each array needs one row, with its sample and its batch.")
+    return rows.set_index("array")
 
 
 def combat(values: Floats, batch: Array) -> Floats:

@@ -63,4 +63,4 @@ def _descend(
                 step = np.float32(weight - weights[gene])
                 for line in range(len(residuals)):
                     residuals[line] -= step * genes[gene, line]
-                weights[gene], largest_step = weight, max(largest_step, abs(step))
+                weights[gene], largest_step = weight, max(largest_step, abs(float(step)))

@@ -40,7 +40,7 @@ class Selector:
         genes = self.genes(selection)
         if size is not None:
             genes = self._random("sweep", selection, size).permutation(genes)[:size]
-        features = self.standardised[genes]
+        features: Floats = self.standardised[genes]
         if selection == "shuffled":
             random = self._random("shuffle")
             features = np.hstack([random.permuted(part, axis=1) for part in np.hsplit(features, [self.lines])])
@@ -54,15 +54,17 @@ class Selector:
         match selection:
             case "deg" | "non_deg":
                 significant = self.relevance > critical_correlation(self.lines, alpha)
-                return everything[significant == (selection == "deg")]
+                return np.flatnonzero(significant == (selection == "deg"))
             case "bonferroni":
-                return everything[self.relevance > critical_correlation(self.lines, alpha / len(everything))]
+                return np.flatnonzero(self.relevance > critical_correlation(self.lines, alpha / len(everything)))
             case "limma":
-                return everything[self._limma()]
+                return np.flatnonzero(self._limma())
             case "bootstrap":
-                return everything[self._share_significant(self._random_subsets()) == 1]
+                return np.flatnonzero(self._share_significant(self._random_subsets()) == 1)
             case "bootstrap_histotype":
-                return everything[self._share_significant(self._one_per_histotype()) >= self.settings.histotype_votes]
+                return np.flatnonzero(
+                    self._share_significant(self._one_per_histotype()) >= self.settings.histotype_votes
+                )
             case "mrmr":
                 return max_relevance_min_redundancy(
                     self.standardised[:, : self.lines], self.relevance, self.settings.mrmr_genes

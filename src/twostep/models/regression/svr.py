@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from twostep.arrays import Floats, Ints
+from twostep.arrays import Array, Floats, Ints
 from twostep.models.regression.problem import Problem, centred_blocks
 from twostep.models.regression.svr_solver import solve_path
 from twostep.settings.cytotoxic import SvrSettings
@@ -50,7 +50,7 @@ def _predict(
     problem: Problem,
     fitted: Ints,
     others: Ints,
-    grid: Floats,
+    grid: Array,
     tolerance: float,
     settings: SvrSettings,
 ) -> Floats:

@@ -1,0 +1,1 @@
+"""The regression study of Mannheimer et al. 2019."""

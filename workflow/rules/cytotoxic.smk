@@ -1,0 +1,112 @@
+"""The regression study of Mannheimer et al. 2019: panels, one job per drug, tables and figures."""
+
+from twostep.data.sources import source_path
+from twostep.studies.cytotoxic.layout import StudyFolder, panel_names, panel_sources
+
+CYTOTOXIC = StudyFolder(RESULTS)
+PANELS = panel_names(CONFIG.cytotoxic, CONFIG.cohort)
+
+
+checkpoint cytotoxic_panels:
+    input:
+        stamp(
+            "cytotoxic_panels",
+            files=CONFIG.cytotoxic.data.files,
+            panels=PANELS,
+            settings=CONFIG.cytotoxic.data,
+            drugs=CONFIG.cytotoxic.drugs,
+            cohort_drugs=CONFIG.drugs if "cohort" in PANELS else None,
+            source=CONFIG.cohort.source,
+        ),
+        [source_path(name) for name in panel_sources(PANELS, CONFIG.cytotoxic.data)],
+        [] if PANELS == ("nci60",) else RESULTS.cohort.manifest,
+    output:
+        plan=CYTOTOXIC.plan,
+    log:
+        RESULTS.log("cytotoxic/panels"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1000, cohorts=4),
+        runtime=minutes(10),
+    params:
+        job("cytotoxic_panels"),
+    shell:
+        "{params} {log:q}"
+
+
+rule cytotoxic_drug:
+    input:
+        stamp(
+            "cytotoxic_drug",
+            models=CONFIG.cytotoxic.models,
+            settings=CONFIG.cytotoxic.protocol,
+            blend=CONFIG.blend,
+            seed=CONFIG.seed,
+        ),
+        CYTOTOXIC.panel("{panel}").omics,
+        CYTOTOXIC.panel("{panel}").drug("{drug}"),
+    output:
+        CYTOTOXIC.scores("{panel}", "{drug}"),
+        CYTOTOXIC.predictions("{panel}", "{drug}"),
+    log:
+        RESULTS.log("cytotoxic/{panel}/{drug}"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(800, cohorts=6, grams=10),
+        runtime=minutes(15, power=3),
+    params:
+        job("cytotoxic_drug"),
+    shell:
+        "{params} {log:q}"
+
+
+rule cytotoxic_tables:
+    input:
+        stamp("cytotoxic_tables", settings=CONFIG.cytotoxic.analysis, seed=CONFIG.seed),
+        CYTOTOXIC.plan,
+        lambda wildcards: CYTOTOXIC.fits(checkpoints.cytotoxic_panels.get().output.plan),
+    output:
+        CYTOTOXIC.table_files,
+    log:
+        RESULTS.log("cytotoxic/tables"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1500, cohorts=4),
+        runtime=minutes(10),
+    params:
+        job("cytotoxic_tables"),
+    shell:
+        "{params} {log:q}"
+
+
+rule cytotoxic_figures:
+    input:
+        stamp("cytotoxic_figures", alpha=CONFIG.cytotoxic.analysis.alpha),
+        CYTOTOXIC.table_files,
+    output:
+        CYTOTOXIC.figures / "section.json",
+    log:
+        RESULTS.log("cytotoxic/figures"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(1500, cohorts=4),
+        runtime=minutes(10),
+    params:
+        job("cytotoxic_figures"),
+    shell:
+        "{params} {log:q}"
+
+
+rule cytotoxic:
+    input:
+        CYTOTOXIC.table_files,
+        CYTOTOXIC.figures / "section.json",
+        RESULTS.report / "cytotoxic.run.json",
