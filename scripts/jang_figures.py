@@ -1,0 +1,10 @@
+from twostep.job import run
+from twostep.layout import Results
+from twostep.report.jang import publish_comparisons
+
+
+def main(results: Results) -> None:
+    publish_comparisons(results)
+
+
+run(main)

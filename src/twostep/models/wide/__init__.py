@@ -1,0 +1,1 @@
+"""Classifiers for far more features than samples: the one-step models of Jang et al. 2014."""

@@ -1,0 +1,1 @@
+"""The two-step models against one-step models."""
