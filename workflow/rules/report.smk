@@ -1,4 +1,4 @@
-"""Figures and the report."""
+# Figures and the report.
 
 # A folder of figures is an output as a whole, because their number depends on the data.
 DRUG_FIGURES = RESULTS.figures / "drugs" / "{drug}"

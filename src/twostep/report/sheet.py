@@ -16,12 +16,13 @@ from matplotlib.transforms import Affine2D, IdentityTransform
 from numpy.typing import ArrayLike
 
 from twostep.arrays import Floats
-from twostep.report.style import FAINT, FONT_SIZE, GREY, INK, MUTED, new_figure, text_width
+from twostep.report.style import FONT_SIZE, GREY, INK, MUTED, new_figure, text_width
 
 MARGIN = 0.12  # inches, as are all places and lengths here
 ROW = 0.18
 AXIS_HEIGHT = 0.5
 SMALL = FONT_SIZE - 1
+BAND, GRID = "#efeff4", "#d8dbdf"
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,13 @@ class Sheet:
         for (across, down, _), text in zip(_columns(x, y, range(len(texts))), texts, strict=True):
             self.figure.add_artist(Text(across, down, text, va="center_baseline", transform=self._inches, **style))
 
-    def boxes(self, left: ArrayLike, top: ArrayLike, right: ArrayLike, bottom: ArrayLike, colour: Any) -> None:
+    def boxes(
+        self, left: ArrayLike, top: ArrayLike, right: ArrayLike, bottom: ArrayLike, colour: Any, zorder: int = 1
+    ) -> None:
         corners = _columns(left, top, right, top, right, bottom, left, bottom).reshape(-1, 4, 2)
-        self.figure.add_artist(PolyCollection(corners, facecolors=colour, linewidths=0, transform=self._inches))
+        self.figure.add_artist(
+            PolyCollection(corners, facecolors=colour, linewidths=0, transform=self._inches, zorder=zorder)
+        )
 
     def lines(self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, colour: Any, **style: Any) -> None:
         ends = list(_columns(x0, y0, x1, y1).reshape(-1, 2, 2))
@@ -96,13 +101,18 @@ class Sheet:
     ) -> None:
         """Grid lines, with their values and the title in the `AXIS_HEIGHT` below."""
         ticks = scale.ticks()
-        self.lines(scale(ticks), top, scale(ticks), bottom, FAINT, linewidths=0.7)
+        self.lines(scale(ticks), top, scale(ticks), bottom, GRID, linewidths=0.6)
         self.lines(scale.left, bottom, scale.right, bottom, GREY, linewidths=0.8)
         self.text(scale(ticks), bottom + 0.11, [spell(tick) for tick in ticks], ha="center", size=SMALL)
         self.text((scale.left + scale.right) / 2, bottom + 0.3, title, ha="center")
 
     def reference(self, x: ArrayLike, top: float, bottom: float) -> None:
         self.lines(x, top, x, bottom, MUTED, linewidths=0.8, linestyles=[(0, (3, 2))])
+
+    def row_labels(self, rows: Floats, labels: Sequence[str], right: float) -> None:
+        """Every other row gets a band as far as `right`, which leads the eye from the label to its marks."""
+        self.boxes(MARGIN + 0.1, rows[::2] - ROW / 2, right, rows[::2] + ROW / 2, BAND, zorder=0)
+        self.text(MARGIN + 0.15, rows, labels)
 
     def headings(self, headings: Mapping[str, float], spell: Callable[[str], str]) -> None:
         self.text(MARGIN, list(headings.values()), [spell(name) for name in headings], color=MUTED, size=SMALL)

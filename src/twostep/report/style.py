@@ -97,7 +97,7 @@ def text_width(texts: Iterable[str], size: float = FONT_SIZE) -> float:
 
 def shorten(name: object, limit: int = 32) -> str:
     """A user's name on one line of at most `limit` characters. Both ends stay, since either may tell names apart."""
-    text = " ".join(str(name).split())
+    text = " ".join("".join(letter if letter.isprintable() else " " for letter in str(name)).split())
     tail = limit // 3
     return text if len(text) <= limit else f"{text[: limit - tail - 1]}…{text[-tail:]}"
 

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from twostep.names import ALGORITHMS
 from twostep.report.drug.results import DrugResults
 from twostep.report.section import Chart
-from twostep.report.sheet import AXIS_HEIGHT, MARGIN, ROW, SMALL, Scale, Sheet, grouped_rows
+from twostep.report.sheet import AXIS_HEIGHT, ROW, SMALL, Scale, Sheet, grouped_rows
 from twostep.report.style import INK, MUTED, shorten
 from twostep.report.wording import count, label
 
@@ -27,7 +28,7 @@ def biomarker_chart(drug: DrugResults) -> Chart:
         return shorten(label(name), 16) + (f": {drug.settings.features_shown} of {totals[name]}" if hidden else "")
 
     sheet.headings(headings, heading)
-    sheet.text(MARGIN + 0.15, rows, [shorten(name, 24) for name in shown["feature"]])
+    sheet.row_labels(rows, [shorten(name, 24) for name in shown["feature"]], 7.0)
 
     stability = Scale(2.4, 3.7, 0, 100)
     sheet.axis(stability, top, bottom, "Significant in (% of folds)")
@@ -66,7 +67,8 @@ def _ranked(drug: DrugResults) -> pd.DataFrame:
     markers = drug.tables["biomarkers"].sort_values(["folds", "p_value", "feature"], ascending=[False, True, True])
     order = {name: place for place, name in enumerate(drug.colours)}
     markers = markers.sort_values("data_type", key=lambda names: names.map(order), kind="stable")
+    second_step = drug.importance[drug.importance.index.isin(ALGORITHMS)]
     return markers.assign(
-        importance=markers["data_type"].map(drug.importance.mean()),
-        importance_sd=markers["data_type"].map(drug.importance.std()),
+        importance=markers["data_type"].map(second_step.mean()),
+        importance_sd=markers["data_type"].map(second_step.std()),
     )

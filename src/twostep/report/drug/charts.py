@@ -17,7 +17,7 @@ def drug_charts(drug: DrugResults) -> tuple[list[Chart], list[str]]:
             drug.tables["ablation_summary"],
             "No ablations: they are off, or need two informative data types.",
         ),
-        (importance_chart, drug.importance, "No importances: the second step used no data type."),
+        (importance_chart, drug.importance, "No importances: no model used any data type."),
         (biomarker_chart, drug.tables["biomarkers"], "No biomarkers: no event or tissue is significant in any fold."),
         (term_chart, drug.tables["terms"], "No pathways or components: the samples have no continuous data."),
     )

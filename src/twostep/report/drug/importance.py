@@ -1,8 +1,8 @@
-"""How much each second-step algorithm leans on each data type."""
+"""How much each model leans on each data type."""
 
 import numpy as np
 
-from twostep.names import ALGORITHMS
+from twostep.names import ALGORITHMS, RECOMMENDED
 from twostep.report.drug.results import DrugResults
 from twostep.report.section import Chart
 from twostep.report.sheet import AXIS_HEIGHT, MARGIN, ROW, Scale, Sheet
@@ -13,8 +13,8 @@ GAP = 0.008  # inches between segments, so that their borders do not rest on col
 
 
 def importance_chart(drug: DrugResults) -> Chart:
-    algorithms = [name for name in ALGORITHMS if name in drug.importance.index]
-    table = drug.importance.loc[algorithms, drug.importance.sum() > 0]
+    models = [name for name in (RECOMMENDED, *ALGORITHMS) if name in drug.importance.index]
+    table = drug.importance.loc[models, drug.importance.sum() > 0]
     colours = [drug.colours[name] for name in table.columns]
     rows, key = ROW * (np.arange(len(table)) + 0.7), ROW * (np.arange(len(colours)) + 0.7)
     bottom = rows[-1] + 0.7 * ROW
@@ -30,9 +30,9 @@ def importance_chart(drug: DrugResults) -> Chart:
     sheet.text(scale.right + 0.42, key, [shorten(label(name), 14) for name in table.columns])
 
     caption = (
-        "Each data type's share of an algorithm's absolute weights, or of a tree ensemble's importance, on the "
-        f"training samples, as a mean over folds ({drug.protocol}). Data types stand in the order of the key. The "
-        "neural network and naive Bayes have no such measure."
+        "Each data type's share of a second-step algorithm's absolute weights or tree importance, and of the spread of "
+        f"the kernel blend's predictions, on the training samples, as a mean over folds ({drug.protocol}). Data types "
+        "stand in the order of the key. The neural network and naive Bayes have no such measure."
     )
     numbers = table.stack().rename("relative").reset_index()
     return Chart("importance", drug.title("importance of each data type"), caption, sheet.figure, numbers)

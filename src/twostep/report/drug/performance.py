@@ -4,7 +4,7 @@ import numpy as np
 
 from twostep.report.drug.results import DrugResults
 from twostep.report.section import Chart
-from twostep.report.sheet import AXIS_HEIGHT, MARGIN, ROW, SMALL, Scale, Sheet, grouped_rows
+from twostep.report.sheet import AXIS_HEIGHT, ROW, SMALL, Scale, Sheet, grouped_rows
 from twostep.report.style import MUTED, WIDTH, model_colours, shorten
 from twostep.report.wording import FAMILIES, label
 
@@ -22,11 +22,11 @@ def performance_chart(drug: DrugResults) -> Chart:
     rows, headings = grouped_rows(models["family"], top)
     bottom = rows[-1] + ROW
     sheet = Sheet(bottom + AXIS_HEIGHT)
-    scale = Scale(2.5, WIDTH - 1.1, np.floor(np.nanmin([0.45, *score, *low, *within]) * 20) / 20, 1)
+    scale = Scale(2.3, WIDTH - 0.9, np.floor(np.nanmin([0.45, *score, *low, *within]) * 20) / 20, 1)
     sheet.axis(scale, top, bottom, "Test ROC-AUC (0.5 is chance)")
     sheet.reference(scale(0.5), top, bottom)
     sheet.headings(headings, FAMILIES.__getitem__)
-    sheet.text(MARGIN + 0.15, rows, [shorten(label(name), 22) for name in models.index])
+    sheet.row_labels(rows, [shorten(label(name), 22) for name in models.index], scale.right)
     sheet.lines(scale(low), rows, scale(high), rows, colours, linewidths=1.4)
     if np.isfinite(within).any():
         sheet.dots(scale(within), rows, colours, hollow=True)

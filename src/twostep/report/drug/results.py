@@ -42,7 +42,7 @@ class DrugResults:
 
     @cached_property
     def importance(self) -> pd.DataFrame:
-        """Algorithms × data types: relative importance, as a mean over folds. An absent input counts as 0."""
+        """Models × data types: relative importance, as a mean over folds. An absent input counts as 0."""
         rows = self.tables["importance"]
         sums = rows.groupby(["model", "data_type"])["relative"].sum().unstack(fill_value=0.0)
         sums = sums[sums.sum(axis=1) > 0]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from twostep.report.drug.results import DrugResults
 from twostep.report.section import Chart
-from twostep.report.sheet import AXIS_HEIGHT, MARGIN, ROW, SMALL, Scale, Sheet, grouped_rows
+from twostep.report.sheet import AXIS_HEIGHT, ROW, SMALL, Scale, Sheet, grouped_rows
 from twostep.report.style import MUTED, shorten
 from twostep.report.wording import label
 
@@ -20,11 +20,11 @@ def term_chart(drug: DrugResults) -> Chart:
     rows, headings = grouped_rows(shown["data_type"], 0)
     bottom = rows[-1] + ROW
     sheet = Sheet(bottom + AXIS_HEIGHT)
-    scale = Scale(2.5, 7.4, 0, np.ceil(np.nanmax([3, *most]) * 1.02))
+    scale = Scale(2.3, 7.6, 0, np.ceil(np.nanmax([3, *most]) * 1.02))
     sheet.axis(scale, 0, bottom, "−log10 p, uncorrected")
     sheet.reference(scale(-np.log10(drug.settings.alpha)), 0, bottom)
     sheet.headings(headings, lambda name: shorten(label(name), 24))
-    sheet.text(MARGIN + 0.15, rows, [shorten(name, 24) for name in shown["term"]])
+    sheet.row_labels(rows, [shorten(name, 24) for name in shown["term"]], scale.right)
     sheet.lines(scale(least), rows, scale(most), rows, colours, linewidths=1.4)
     sheet.dots(scale(median), rows, colours)
     # The sign of a component is arbitrary.

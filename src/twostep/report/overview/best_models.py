@@ -26,7 +26,7 @@ def best_model_chart(study: StudyResults) -> Chart:
     for name in study.class_scores:
         if rows := shown.index[shown["drug_class"] == name].tolist():
             lines += [(name, row) for row in (None, *rows)]
-    columns = [lines] if len(lines) <= LONGEST_SINGLE_COLUMN else _split(lines)
+    columns = [lines] if len(lines) <= LONGEST_SINGLE_COLUMN else split_columns(lines)
     size = FONT_SIZE if len(columns) == 1 else FONT_SIZE - 2.3
     pitch, top = size / 48, 0.25
     bottom = top + pitch * max(map(len, columns))
@@ -53,7 +53,7 @@ def best_model_chart(study: StudyResults) -> Chart:
     return Chart("best_models", "Each drug's best model, by class", caption, sheet.figure, drugs)
 
 
-def _split(lines: list[Line]) -> list[list[Line]]:
+def split_columns(lines: list[Line]) -> list[list[Line]]:
     """Columns of about one length. Each starts with a heading, and none ends with one."""
     length = math.ceil(len(lines) / COLUMNS)
     parts = [lines[start : start + length] for start in range(0, len(lines), length)]
