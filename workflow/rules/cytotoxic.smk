@@ -1,4 +1,4 @@
-"""The regression study of Mannheimer et al. 2019: panels, one job per drug, tables and figures."""
+# The regression study of Mannheimer et al. 2019: panels, one job per drug, tables and figures.
 
 from twostep.data.sources import source_path
 from twostep.studies.cytotoxic.layout import StudyFolder, panel_names, panel_sources
