@@ -50,7 +50,7 @@ rule blend:
 
 rule predictor:
     input:
-        stamp("predictor", settings=CONFIG.blend, quantile=CONFIG.folds.quantile),
+        stamp("predictor", settings=CONFIG.blend, folds=CONFIG.folds),
         RESULTS.plan,
     output:
         predictor_path(RESULTS),

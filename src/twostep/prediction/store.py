@@ -11,6 +11,7 @@ from twostep.files import read_json, write_json
 from twostep.job import restore
 from twostep.layout import Results
 from twostep.settings.blend import BlendSettings
+from twostep.settings.study import FoldSettings
 
 FORMAT = 1  # of the record and of the stored cohort
 
@@ -19,7 +20,7 @@ FORMAT = 1  # of the record and of the stored cohort
 class Predictor:
     drugs: tuple[str, ...]
     """The keys of the drugs that ran."""
-    quantile: float
+    folds: FoldSettings
     settings: BlendSettings
 
 

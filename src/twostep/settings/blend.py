@@ -32,7 +32,7 @@ class ViewSettings(Section):
 class TuningSettings(Section):
     """How the weights of the kernels and the noise are fitted."""
 
-    prior_spread: Positive = 1.5
+    prior_spread: Positive = 0.8
     """Standard deviation of the normal prior on each log weight."""
     min_noise: Fraction = 0.02
     """Least share of the target's variance that counts as noise."""
@@ -40,7 +40,7 @@ class TuningSettings(Section):
     """Largest change of a log weight in one step."""
     max_steps: Annotated[int, Ge(0)] = 6
     """Most steps; 0 keeps the prior weights."""
-    tolerance: Positive = 0.5
+    tolerance: Positive = 0.1
     """Tuning ends when a step promises less than this gain in log posterior."""
     max_samples: Annotated[int, Ge(10)] = 2000
     """The weights are tuned on at most this many training samples; the final fit uses all."""
@@ -76,3 +76,5 @@ class BlendSettings(Section):
     """Average samples that `baseline_tissue` may add to each tissue; leave-one-out error chooses."""
     ridge_weight: Fraction = 0.35
     """Prior weight of the genes in `baseline_ridge`; the rest of the variance is its noise."""
+    min_agreement: Fraction = 0.4
+    """`twostep predict` refuses expression that follows the cohort's mean profile less than this share of usual."""

@@ -11,6 +11,8 @@ from twostep.models.ranks import midranks
 from twostep.names import Kind
 from twostep.settings.blend import ViewSettings
 
+STRIP = 1024  # features that are scaled at once, which bounds the memory for copies
+
 
 @dataclass(frozen=True)
 class Candidates:
@@ -50,7 +52,8 @@ def make_view(
     ranked = is_ranked(data_type, values.shape[1], settings)
     if ranked:
         rank_within_samples(features)
-    variances = _standardise(features, known)
+    strips = np.array_split(features, -(-features.shape[1] // STRIP), axis=1)
+    variances = np.concatenate([_standardise(strip, known) for strip in strips])
     varying = np.count_nonzero(variances)
     if not varying:
         return None
@@ -83,7 +86,6 @@ def _standardise(values: Floats, known: Mask) -> Floats:
     means = column_means(reference).astype(values.dtype)
     reference = centred(reference, means)
     variances = np.where(high > low, np.einsum("ij,ij->j", reference, reference) / len(reference), 0)
-    del reference
     np.clip(values, low, high, out=values)
     values[:] = centred(values, means)
     values /= np.where(variances > 0, np.sqrt(variances), np.inf)

@@ -1,0 +1,62 @@
+"""The command `twostep predict`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from twostep.data.cohort import Drug, Omics
+from twostep.data.selection import select_drugs
+from twostep.data.store import is_simulated, load_drug, load_omics
+from twostep.errors import InputError
+from twostep.layout import Results
+from twostep.prediction.samples import Batch, read_samples
+from twostep.prediction.scorer import Scorer
+from twostep.prediction.store import Predictor, load_predictor
+from twostep.tables import write_tsv
+
+
+def predict(results: Path, files: dict[str, Path], drugs: Sequence[str] | None, output: Path) -> None:
+    """Score the samples in `files`, by data type, for these drugs (None: all of the run)."""
+    run = Results(results)
+    predictor, omics = load_predictor(run), load_omics(run.cohort)
+    chosen = select_drugs([load_drug(run.cohort, key) for key in predictor.drugs], drugs)
+    _check_output(output, files)
+    batches, notes = read_samples(omics, files, predictor.settings)
+    for note in notes:
+        examples = ", ".join(note.items[:3]) + (", …" if len(note.items) > 3 else "")
+        _say(f"{note.subject}: {note.message} {examples}".strip())
+    if len(batches) > 1:
+        _say(f"The samples have {len(batches)} different sets of data types and features; each needs its own fit.")
+    table = score_batches(omics, batches, chosen, predictor)
+    write_tsv(table, output, simulated=is_simulated(run.cohort))
+    if empty := table["score"].isna().sum():
+        _say(f"{empty:,} rows have no score: too few screened samples of the cohort have their data types.")
+    _say(f"Wrote {table['sample'].nunique():,} samples × {len(chosen):,} drugs to {output}.")
+
+
+def score_batches(omics: Omics, batches: Sequence[Batch], drugs: Sequence[Drug], predictor: Predictor) -> pd.DataFrame:
+    """By sample, then in the order of the drugs."""
+    tables = []
+    # One thread gives the same digits on any number of cores.
+    with threadpool_limits(1), tqdm(total=len(batches) * len(drugs), desc="Predicting", unit="model") as progress:
+        for batch in batches:
+            scorer = Scorer(omics, batch, predictor)
+            for drug in drugs:
+                tables.append(scorer.score(drug))
+                progress.update()
+    return pd.concat(tables).sort_values("sample", kind="stable", ignore_index=True)
+
+
+def _check_output(output: Path, files: dict[str, Path]) -> None:
+    if output.is_dir():
+        raise InputError(f"`--output` {output} is a folder. Give the name of a file, such as predictions.tsv.")
+    if output.exists() and any(file.exists() and output.samefile(file) for file in files.values()):
+        raise InputError(f"`--output` {output} is one of the input files. Give another name.")
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)
