@@ -33,10 +33,12 @@ def dot_rows(axes: Axes, scores: pd.DataFrame, series: str, names: list[str], dr
     for name, shift in zip(names, np.linspace(-0.5, 0.5, len(names) + 2)[1:-1], strict=True):
         shown = summary.loc[name].reindex(drugs)
         axes.hlines(rows[:-1] + shift, shown["min"], shown["max"], color=COLOURS[name], lw=0.6, alpha=0.45)
-        means = [*shown["mean"], summary.loc[name]["mean"].mean()]
-        axes.plot(means, rows + shift, "o", ms=3.2, color=COLOURS[name], label=LABELS[name])
-    for row in rows[::2]:
-        axes.axhspan(row - 0.5, row + 0.5, color=style.FAINT, alpha=0.5, lw=0, zorder=0)
+        axes.plot(shown["mean"].to_numpy(), rows[:-1] + shift, "o", ms=3.2, color=COLOURS[name], label=LABELS[name])
+        means = summary.loc[name]["mean"]
+        fill = "none" if means.hasnans else "full"
+        axes.plot(means.mean(), rows[-1] + shift, "o", ms=4.5, color=COLOURS[name], fillstyle=fill)
+    for row in rows[1:]:
+        axes.axhline(row - 0.5, color=style.GREY if row == rows[-1] else style.FAINT, lw=0.8, zorder=0)
     axes.axvline(0, color=style.GREY, lw=0.8)
     axes.set_yticks(rows, [*(style.shorten(drug, 22) for drug in drugs), "Mean"])
     axes.tick_params(axis="y", length=0)

@@ -14,10 +14,13 @@ from twostep.report.cytotoxic.drawing import (
 )
 from twostep.report.cytotoxic.view import COLOURS, LABELS, PanelView
 from twostep.report.section import Chart
-from twostep.settings.cytotoxic import COMMON_SELECTIONS
+from twostep.settings.cytotoxic import COMMON_SELECTIONS, SELECTIONS
 
 MAX_MARKED_DRUGS = 15
-MARKS = "A dot is the mean test Spearman correlation over the splits, and its line is their range."
+MARKS = (
+    "A dot is the mean test Spearman correlation over the splits, and its line is their range. A hollow mean lacks "
+    "the drugs for which the selection found no genes, so it cannot be compared with the others."
+)
 GROUPS = {
     "selections": ("4a–b", ("none", "deg", "bonferroni", "bootstrap", "bootstrap_histotype", "mrmr")),
     "controls": ("4c–d", ("deg", "random_genes", "non_deg", "histotype", "shuffled")),
@@ -89,7 +92,7 @@ def _entropy(view: PanelView) -> Iterator[Chart]:
     means = rows.groupby(["selection", "drug"], sort=False)["entropy"].mean().reset_index()
     if means.empty:
         return
-    selections = list(means["selection"].unique())
+    selections = [selection for selection in SELECTIONS if selection in set(means["selection"])]
     figure = style.new_figure(0.7 + 0.26 * len(selections), constrained=True)
     axes = figure.subplots()
     for row, selection in enumerate(selections):

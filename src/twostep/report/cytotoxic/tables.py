@@ -47,6 +47,7 @@ def _spearman(view: PanelView) -> tuple[str, pd.DataFrame]:
     caption = (
         "After the paper's Table 3. Mean test Spearman correlation over the splits in which a selection has genes."
     )
+    caption += " Where cells are empty, the column's mean is over fewer drugs."
     return f"{caption} {view.scope}.", rows if models else rows[:0]
 
 

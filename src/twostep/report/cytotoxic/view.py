@@ -90,7 +90,8 @@ class PanelView:
     def spearman(self) -> pd.DataFrame:
         """Drugs × (method, selection): the mean over splits. A model that is never available has no column."""
         means = self.scores.groupby(["drug", "method", "selection"], sort=False)["spearman"].mean().dropna()
-        return means.unstack(["method", "selection"])
+        table = means.unstack(["method", "selection"])
+        return table[[(method, s) for s in SELECTIONS for method in METHODS if (method, s) in table]]
 
     @property
     def methods(self) -> list[str]:
