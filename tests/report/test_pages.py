@@ -1,14 +1,17 @@
 import html
 import re
 import shutil
+import zipfile
 from urllib.parse import unquote, urlsplit
 
 import pandas as pd
 import pytest
 from report.made_up import AWKWARD
+from support import CHECKOUT, snakemake
 
 from twostep.errors import InputError
 from twostep.layout import Results
+from twostep.report.overview.charts import remove_other_drugs
 from twostep.report.pages.cytotoxic import write_cytotoxic_page
 from twostep.report.pages.report import write_report
 
@@ -66,10 +69,19 @@ def test_the_findings_state_the_demos_tables(demo_run):
     assert_self_contained(demo_run)
 
 
+def test_snakemakes_own_report_has_the_figures(demo_run, tmp_path):
+    folder = shutil.copytree(demo_run.root.parents[1], tmp_path / "demo", symlinks=True)
+    snakemake(folder, "--report", "report.zip", "--configfile", CHECKOUT / "config" / "demo.yaml")
+    with zipfile.ZipFile(folder / "report.zip") as archive:
+        names = {name.rsplit("/", 1)[-1] for name in archive.namelist()}
+    assert {"report.html", "ablations.png", "beyond_tissue.png"} <= names
+
+
 def test_a_report_forgets_a_drug_that_left_the_run(finished_run):
     write_report(finished_run(["Stays", "Leaves"]))
     write_report(results := finished_run(["Stays"]))
-    assert not list(results.report.rglob("leaves-*"))
+    remove_other_drugs(results, pd.read_parquet(results.table("summary.parquet"))["drug_key"].tolist())
+    assert not list(results.root.rglob("leaves-*")) and list(results.figures.glob("drugs/stays-*/chart.png"))
     assert not any("Leaves" in source for source in pages(results).values())
 
 

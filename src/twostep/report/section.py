@@ -84,7 +84,7 @@ def save_chart(chart: Chart, folder: Path, *, simulated: bool) -> dict[str, Any]
     figure.canvas.draw()
     pixels = Image.frombuffer("RGBA", figure.canvas.get_width_height(), figure.canvas.buffer_rgba())  # type: ignore[attr-defined]
     with atomic(folder / f"{chart.name}.png") as partial:
-        _with_palette(pixels).save(partial, dpi=(figure.dpi, figure.dpi), compress_level=4)
+        _with_palette(pixels).save(partial, dpi=(figure.dpi, figure.dpi))
     figure.set_layout_engine("none")  # the PDF keeps the layout that was just computed
     with atomic(folder / f"{chart.name}.pdf") as partial:
         figure.savefig(partial, metadata={"Title": chart.title, "CreationDate": None})

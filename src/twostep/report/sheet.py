@@ -73,7 +73,7 @@ class Sheet:
     def boxes(
         self, left: ArrayLike, top: ArrayLike, right: ArrayLike, bottom: ArrayLike, colour: Any, zorder: int = 1
     ) -> None:
-        corners = _columns(left, top, right, top, right, bottom, left, bottom).reshape(-1, 4, 2)
+        corners: Any = _columns(left, top, right, top, right, bottom, left, bottom).reshape(-1, 4, 2)
         self.figure.add_artist(
             PolyCollection(corners, facecolors=colour, linewidths=0, transform=self._inches, zorder=zorder)
         )

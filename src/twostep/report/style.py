@@ -15,6 +15,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.rcsetup import cycler
 
 from twostep.names import ALGORITHMS, DATA_TYPES, RECOMMENDED, RIDGE_BASELINE, TISSUE_BASELINE
 
@@ -53,7 +54,7 @@ STYLE: dict[Any, Any] = {
     "axes.titlesize": FONT_SIZE + 0.5,
     "axes.titlelocation": "left",
     "axes.titley": 1.0,  # a fixed place spares measuring every label
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=[RECOMMENDED_COLOUR, ONE_STEP_COLOUR, TWO_STEP_COLOUR]),
+    "axes.prop_cycle": cycler(color=[RECOMMENDED_COLOUR, ONE_STEP_COLOUR, TWO_STEP_COLOUR]),
     "grid.color": FAINT,
     "xtick.color": GREY,
     "ytick.color": GREY,

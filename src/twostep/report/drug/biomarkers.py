@@ -9,6 +9,7 @@ from twostep.report.section import Chart
 from twostep.report.sheet import AXIS_HEIGHT, ROW, SMALL, Scale, Sheet, grouped_rows
 from twostep.report.style import INK, MUTED, shorten
 from twostep.report.wording import count, label
+from twostep.studies.biomarkers import HOLDS
 
 BAR = 0.3 * ROW
 
@@ -36,7 +37,10 @@ def biomarker_chart(drug: DrugResults) -> Chart:
     sheet.reference(stability(100 * drug.summary_settings.stable_share), top, bottom)
 
     effect = Scale(4.15, 7.0, 0, 1)
-    overall, within = effect(shown["effect"]), effect(shown["effect_within_tissue"])
+    overall, within = (
+        effect(shown["effect"]),
+        effect(shown["effect_within_tissue"].mask(shown["data_type"] == "tissue")),
+    )
     sheet.axis(effect, top, bottom, "← resistant      Effect      sensitive →")
     sheet.reference(effect(0.5), top, bottom)
     sheet.lines(effect(0.5), rows, overall, rows, colours, linewidths=1.4)
@@ -54,7 +58,7 @@ def biomarker_chart(drug: DrugResults) -> Chart:
     sheet.lines(weight(mean - spread), rows[first], weight(mean + spread), rows[first], INK, linewidths=0.8)
 
     caption = (
-        f"{len(shown)} of the {count(len(markers), 'feature')} that the first step found significant in any fold "
+        f"The first step found {count(len(markers), 'feature')} significant in at least one fold "
         f"({drug.protocol}). A feature is stable if its bar reaches the dashed line. The effect is the chance that a "
         "carrier is more sensitive than a non-carrier; a hollow dot near 0.5 means that tissue explains it. Importance "
         "is the data type's share in the second step, as mean and standard deviation over algorithms."
@@ -63,8 +67,10 @@ def biomarker_chart(drug: DrugResults) -> Chart:
 
 
 def _ranked(drug: DrugResults) -> pd.DataFrame:
-    """By data type, then the most stable and significant first."""
+    """By data type. Within one, stable features that hold within tissue lead, so that the figure keeps them."""
     markers = drug.tables["biomarkers"].sort_values(["folds", "p_value", "feature"], ascending=[False, True, True])
+    firm = markers["stable"] & (markers["verdict"] == HOLDS)
+    markers = pd.concat([markers[firm], markers[~firm]])
     order = {name: place for place, name in enumerate(drug.colours)}
     markers = markers.sort_values("data_type", key=lambda names: names.map(order), kind="stable")
     second_step = drug.importance[drug.importance.index.isin(ALGORITHMS)]

@@ -1,5 +1,7 @@
 """Each model against the tissue baseline."""
 
+from typing import Any
+
 import numpy as np
 
 from twostep.names import TISSUE_BASELINE
@@ -14,7 +16,7 @@ def beyond_tissue_chart(study: StudyResults) -> Chart:
     scores = ["roc_auc", "tissue_roc_auc", "within_tissue_roc_auc"]
     drugs = study.summary[["drug", *scores, "gain", "gain_fdr"]]
     beats = (drugs["gain"] > 0) & (drugs["gain_fdr"] < study.settings.alpha)
-    groups = {"beats tissue": (beats, RECOMMENDED_COLOUR, "o"), "not shown to": (~beats, GREY, "D")}
+    groups = {"beats tissue": (beats, RECOMMENDED_COLOUR, "o"), "no clear gain": (~beats, GREY, "D")}
     limits = (min(0.45, np.nanmin(drugs[scores].to_numpy(dtype=float)) - 0.03), 1.02)
     figure = new_figure(4.3)
     panels = (
@@ -23,15 +25,15 @@ def beyond_tissue_chart(study: StudyResults) -> Chart:
     )
     for left, x, y, x_name, y_name in panels:
         axes = panel(figure, left, 0.1, 3.6, 3.6)
-        axes.plot(limits, limits, color=MUTED, linewidth=0.8, dashes=(3, 2))
+        axes.plot(limits, limits, color=MUTED, linewidth=0.8, dashes=(3, 2), zorder=1)
         for name, (chosen, colour, marker) in groups.items():
-            dots = {"s": 24 if marker == "o" else 17, "edgecolors": "white", "linewidths": 0.4, "zorder": 3}
+            dots: dict[str, Any] = {"s": 24 if marker == "o" else 17, "edgecolors": "white", "linewidths": 0.4}
             axes.scatter(
                 drugs[x][chosen], drugs[y][chosen], c=colour, marker=marker, label=f"{name} ({chosen.sum()})", **dots
             )
         axes.set(xlim=limits, ylim=limits, xlabel=f"{x_name}, test ROC-AUC", ylabel=f"{y_name}, test ROC-AUC")
         axes.grid()
-    figure.axes[0].legend(loc="lower right", handletextpad=0.2)
+    figure.axes[0].legend(loc="lower right", handletextpad=0.2, frameon=True, fancybox=False, framealpha=0.9)
     caption = (
         f"Each mark is a drug ({study.protocol}). Left: the recommended model against one that knows only the tissue; "
         f"dark dots beat it at a false discovery rate of {study.settings.alpha:.0%}. Right: the same model scored only "

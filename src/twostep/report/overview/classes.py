@@ -41,7 +41,7 @@ def class_by_algorithm_chart(study: StudyResults) -> Chart:
     left, height = max(1.2, text_width(labels) + 0.25), max(1.1, ROW * len(means))
     figure = new_figure(height + 1.15)
     axes = panel(figure, left, 0.1, WIDTH - left - 0.65, height)
-    colours = {"cmap": SEQUENTIAL, "vmin": 0.5, "vmax": max(0.9, means.max().max())}
+    colours = {"cmap": SEQUENTIAL, "vmin": min(0.5, means.min().min()), "vmax": max(0.9, means.max().max())}
     heatmap(axes, means.set_axis(labels).rename(columns=label), "Test ROC-AUC", annot=True, fmt=".2f", **colours)
     caption = f"Test ROC-AUC of each second-step algorithm, as a mean over the drugs of a class ({study.protocol})."
     numbers = means.rename_axis(index="drug_class").stack().rename("roc_auc").reset_index()

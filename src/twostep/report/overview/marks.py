@@ -19,11 +19,11 @@ def class_label(name: str, drugs: int) -> str:
 
 def box_rows(axes: Axes, labels: Sequence[str], groups: Sequence[pd.Series], colours: Sequence[str]) -> None:
     """One row for each group, from the top: its values as dots, under a box of their quartiles."""
+    size, opacity = (2.6, 0.5) if max(map(len, groups)) > 80 else (3.8, 0.8)
     for row, (group, colour) in enumerate(zip(groups, colours, strict=True)):
         values = group.dropna().to_numpy(dtype=float)
         # An even spread that needs no random draw.
         jitter = 0.5 * ((0.5 + np.arange(len(values)) * GOLDEN_RATIO) % 1 - 0.5)
-        size, opacity = (2.4, 0.45) if len(values) > 60 else (3.8, 0.8)
         axes.plot(values, row + jitter, "o", color=colour, markersize=size, markeredgewidth=0, alpha=opacity)
         if len(values) > 1:
             low, median, high = np.quantile(values, [0.25, 0.5, 0.75])

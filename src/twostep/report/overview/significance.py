@@ -25,7 +25,8 @@ def algorithm_tests_chart(study: StudyResults) -> Chart:
         f"drug, and finds differences that are small but consistent. A star marks p < {study.settings.alpha:g}."
     )
     numbers = pd.concat([unpaired.assign(test="unpaired"), paired.assign(test="paired")])
-    return Chart("algorithm_tests", "Which algorithms differ", caption, figure, numbers)
+    title = "Which algorithms differ: paired tests above the diagonal, unpaired below"
+    return Chart("algorithm_tests", title, caption, figure, numbers)
 
 
 def testable_classes(study: StudyResults) -> dict[str, pd.Series]:

@@ -29,7 +29,8 @@ def _prediction(run: Run) -> str:
     drugs, level = run.drugs, run.config["figures"]["predictable_roc_auc"]
     best = listed(f"{drug.drug} ({drug.roc_auc:.2f})" for drug in drugs.head(NAMED).itertuples())
     return (
-        f"The recommended model, the kernel blend, tells sensitive from resistant samples with a test ROC-AUC of "
+        f"The recommended model, the kernel blend, tells the most sensitive {run.config['folds']['quantile']:.0%} of "
+        "samples from the most resistant with a test ROC-AUC of "
         f"{level:g} or more for {(drugs['roc_auc'] >= level).sum():,} of {count(len(drugs), 'drug')}; 0.5 is chance. "
         + (
             f"The median is {drugs['roc_auc'].median():.2f}, and the highest are {best}."
@@ -53,7 +54,7 @@ def _tissue(run: Run) -> str:
         f"at a false discovery rate of {run.config['figures']['alpha']:.0%}."
     )
     within = drugs["within_tissue_roc_auc"].dropna()
-    return text + (f" Among samples of one tissue it scores {_typical(within)}." if len(within) else "")
+    return text + (f" Among samples of one tissue the blend scores {_typical(within)}." if len(within) else "")
 
 
 def _data(run: Run) -> str:
@@ -71,7 +72,7 @@ def _biomarkers(stable: pd.DataFrame, has_tissue: bool, *, across_drugs: bool) -
     if events.empty:
         return "No mutation or other event is significant in enough folds to count as stable."
     firm = events[~events["doubtful"]]
-    text = f"{count(len(events), 'link')} between an event and {'a' if across_drugs else 'the'} drug's response "
+    text = f"{count(len(events), 'link')} between a genomic event and {'a' if across_drugs else 'the'} drug "
     text += f"{'is' if len(events) == 1 else 'are'} stable across folds"
     text += (
         f"; {len(firm) or 'none'} still {'hold' if len(firm) > 1 else 'holds'} within tissue." if has_tissue else "."
@@ -108,7 +109,10 @@ def drug_findings(run: Run, drug: Any, models: pd.DataFrame, stable: pd.DataFram
     first_step = models[models["family"] == "first_step"].sort_values("roc_auc", ascending=False, kind="stable")
     useful = first_step[first_step["ci_low"] > 0.5]
     scores = [f"{in_sentence(model.model)} ({model.roc_auc:.2f})" for model in useful.itertuples()]
-    yield "Data", f"Better than chance alone: {listed(scores)}." if scores else "No data type beats chance alone."
+    yield (
+        "Data",
+        f"Better than chance on their own: {listed(scores)}." if scores else "No data type beats chance on its own.",
+    )
     yield "Biomarkers", _biomarkers(stable, run.has_tissue, across_drugs=False)
     best = f"{drug.best_roc_auc_optimistic:.2f} ({label(drug.best_model_optimistic)})"
     fixed = f"The logistic elastic net, fixed beforehand, scores {drug.two_step_roc_auc:.2f}."

@@ -57,4 +57,8 @@ def _by_feature(stable: pd.DataFrame) -> list[list[Any]]:
     features = defaultdict(list)
     for link in stable.itertuples():
         features[link.data_type, link.feature].append(link)
-    return sorted(features.values(), key=lambda links: (links[0].is_tissue, -sum(not link.doubtful for link in links)))
+
+    def rank(links: list[Any]) -> tuple[bool, int, int]:
+        return links[0].is_tissue, -sum(not link.doubtful for link in links), -len(links)
+
+    return sorted(features.values(), key=rank)

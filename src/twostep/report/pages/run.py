@@ -9,8 +9,7 @@ import pandas as pd
 from twostep.files import read_json
 from twostep.layout import Results
 from twostep.report.wording import cross_validation
-
-HOLDS = "holds within tissue"
+from twostep.studies.biomarkers import HOLDS
 
 
 @dataclass(frozen=True)
