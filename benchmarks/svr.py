@@ -23,7 +23,7 @@ from twostep.studies.cytotoxic.fitting import Split
 from twostep.studies.cytotoxic.layout import StudyFolder
 
 SETTINGS = SvrSettings()
-EXHAUSTIVE = replace(SETTINGS, halving_keeps=1, tuning_tolerance=SETTINGS.tolerance)
+EXHAUSTIVE = replace(SETTINGS, halving_keeps=1, tuning_tolerance=SETTINGS.tolerance, tuning_sweeps=SETTINGS.max_sweeps)
 
 
 def _grid_search(problem: Problem) -> Floats:

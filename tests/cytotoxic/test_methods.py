@@ -75,7 +75,9 @@ def test_halving_costs_no_accuracy():
     losses = []
     for seed in range(8):
         problem, measured = make_problem(seed, lines=200, splits=10, test_lines=200)
-        halved, whole = (svr.predict_rbf_svr(problem, SvrSettings(halving_keeps=keeps)) for keeps in (0.3, 1))
+        halved, whole = (
+            svr.predict_rbf_svr(problem, SvrSettings(halving_after=100, halving_keeps=keeps)) for keeps in (0.3, 1)
+        )
         losses.append(np.corrcoef(whole, measured)[0, 1] - np.corrcoef(halved, measured)[0, 1])
     assert np.mean(losses) < 0.005
 

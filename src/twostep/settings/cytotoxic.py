@@ -168,10 +168,12 @@ class SvrSettings(Section):
     """Share of the grid points that survives a cut; 1 searches the whole grid on every split."""
     tuning_tolerance: Positive = 0.02
     """Largest violation of the optimality conditions while tuning."""
+    tuning_sweeps: Count = 200
+    """Most passes of the solver over the lines while tuning. Only a large C on very few features needs more."""
     tolerance: Positive = 0.001
-    """The same for the final model."""
-    max_sweeps: Count = 5000
-    """Most passes of the solver over the training lines."""
+    """Largest violation in the final model."""
+    max_sweeps: Count = 20_000
+    """Most passes for the final model."""
 
 
 @dataclass(frozen=True)
