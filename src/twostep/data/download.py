@@ -26,18 +26,19 @@ def fetch(source: Source, mirror: Path | None) -> None:
     """Put the file at `source.path`, whole and verified, or raise and leave nothing."""
     with atomic(source.path) as partial:
         if mirror:
-            shutil.copyfile(_find(source, mirror), partial)
+            shutil.copyfile(find_in_mirror(source, mirror), partial)
             return
         try:
             pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)(source.url, str(partial), None)
         except OSError as error:
             raise _failure(source, f"the download failed ({error})") from None
-        if not is_copy(partial, source):
+        if not _is_copy(partial, source):
             raise _failure(source, "the download has a wrong checksum")
 
 
-def is_copy(file: Path, source: Source) -> bool:
-    if not file.is_file() or source.bytes not in ("", str(size := file.stat().st_size)):
+def _is_copy(file: Path, source: Source) -> bool:
+    size = file.stat().st_size
+    if source.bytes not in ("", str(size)):
         return False
     algorithm, _, expected = source.checksum.partition(":")
     if algorithm == "sha256":
@@ -46,11 +47,11 @@ def is_copy(file: Path, source: Source) -> bool:
         return hashlib.file_digest(content, lambda: hashlib.sha1(b"blob %d\0" % size)).hexdigest() == expected
 
 
-def _find(source: Source, mirror: Path) -> Path:
+def find_in_mirror(source: Source, mirror: Path) -> Path:
     if not mirror.is_dir():
         raise _failure(source, f"the mirror {mirror} is not a folder")
     for file in sorted(mirror.rglob("*"), key=lambda file: file.name != source.path.name):
-        if is_copy(file, source):
+        if file.is_file() and _is_copy(file, source):
             return file
     raise _failure(source, f"no file in the mirror {mirror} has its checksum")
 

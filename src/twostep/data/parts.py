@@ -6,13 +6,35 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from twostep.arrays import Array, Floats, Ints, Texts
-from twostep.data.cohort import Drug, Layer
+from twostep.arrays import Array, Floats, Ints, Mask, Texts
+from twostep.data.cohort import Drug, Layer, Note
+from twostep.errors import InputError
 from twostep.names import Kind
 
+MAX_NAME_LENGTH = 2000  # every item of an array of text takes the room of the longest
 
-def texts(items: Iterable[object]) -> Texts:
-    return np.array(list(items), dtype=str)
+
+def texts(items: Iterable[str]) -> Texts:
+    names = list(items)
+    if len(longest := max(names, key=len, default="")) > MAX_NAME_LENGTH:
+        raise InputError(f"The name {longest[:40]!r}… is over the limit of {MAX_NAME_LENGTH} characters.")
+    return np.array(names, dtype=str)
+
+
+@dataclass(frozen=True)
+class Notes:
+    """Adds to a cohort's notes, under one subject."""
+
+    subject: str
+    target: list[Note]
+
+    def add(self, message: str, items: Iterable[str] = ()) -> None:
+        self.target.append(Note(self.subject, message, tuple(map(str, items))))
+
+    def listed(self, message: str, items: Iterable[str]) -> None:
+        """Only if there are items. Their number fills the `{}` of the message."""
+        if names := list(items):
+            self.add(message.format(f"{len(names):,}"), names)
 
 
 def positions(wanted: Texts, among: Texts) -> Ints:
@@ -29,16 +51,14 @@ class Block:
     features: Texts
     values: Array
 
-    def to_layer(self, samples: Texts) -> Layer:
-        """With a row for each of `samples`, features sorted, and no event that nobody has."""
+    def to_layer(self, samples: Texts, features: Texts) -> Layer:
+        """With these rows and columns. The block must have all of the features."""
         binary = self.kind in (Kind.EVENTS, Kind.GROUPS)
-        rows, columns = positions(samples, self.samples), np.argsort(self.features)
-        if binary:
-            columns = columns[self.values.any(axis=0)[columns]]
+        rows, columns = positions(samples, self.samples), positions(features, self.features)
         values = np.full((len(samples), len(columns)), 0 if binary else np.nan, bool if binary else np.float32)
         for sample in np.flatnonzero(rows >= 0):  # row by row, so that there is no third copy
             values[sample] = self.values[rows[sample], columns]
-        return Layer(self.kind, texts(self.features[columns]), values, rows >= 0)
+        return Layer(self.kind, texts(features), values, rows >= 0)
 
 
 def one_hot(samples: Texts, groups: Texts) -> Block:
@@ -46,9 +66,9 @@ def one_hot(samples: Texts, groups: Texts) -> Block:
     return Block(Kind.GROUPS, samples, names, groups[:, None] == names)
 
 
-def gains_and_losses(samples: Texts, genes: Texts, calls: Array) -> Block:
+def gains_and_losses(genes: Texts, calls: Array) -> tuple[Texts, Mask]:
     features = texts(f"{gene} {change}" for change in ("gain", "loss") for gene in genes)
-    return Block(Kind.EVENTS, samples, features, np.hstack([calls > 0, calls < 0]))
+    return features, np.hstack([calls > 0, calls < 0])
 
 
 @dataclass(frozen=True)
@@ -75,3 +95,7 @@ class Parts:
     screen: Screen | None = None
     sample_names: dict[str, str] = field(default_factory=dict)
     histotypes: dict[str, str] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+
+    def notes_on(self, subject: str) -> Notes:
+        return Notes(subject, self.notes)

@@ -72,7 +72,7 @@ def simulate(settings: SimulationSettings, seed: int) -> Parts:
         targets = ", ".join(marker.feature for marker in PLANTED if marker.drug == template)
         drugs.append(Drug(name, auc, Metric.AUC, str(index + 1), drug_class, targets))
     histotypes = {str(s): f"{t} {subtype}" for s, t, subtype in zip(samples, tissues, subtypes, strict=True)}
-    return Parts(blocks, Screen(samples, drugs), histotypes=histotypes)
+    return Parts(blocks, Screen(samples, drugs), {sample: sample for sample in histotypes}, histotypes)
 
 
 def _events(data_type: str, samples: Texts, tissues: Texts, count: int, rng: np.random.Generator) -> Block:
@@ -104,9 +104,7 @@ def _response(
     sensitivity = rng.standard_normal(len(tissue))
     if drug != NOISE_DRUG:
         sensitivity += rng.normal(0, TISSUE_SPREAD, len(TISSUES))[tissue]
-        sensitivity += (
-            SCORE_EFFECT * programmes[:, 0 if drug == EXPRESSION_DRUG else 1] * (1 if drug == EXPRESSION_DRUG else 0.5)
-        )
+        sensitivity += SCORE_EFFECT * (programmes[:, 0] if drug == EXPRESSION_DRUG else programmes[:, 1] / 2)
     for marker in (marker for marker in PLANTED if marker.drug == drug):
         block = blocks[marker.data_type]
         effect = SCORE_EFFECT if block.kind is Kind.SCORES else EVENT_EFFECT

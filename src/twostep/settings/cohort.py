@@ -50,6 +50,8 @@ class CohortSettings(Section):
     """What the responses are, which fixes the sensitive end. Unset: what the column's name says, or `auc`."""
     response_column: str | None = None
     """The column of responses, in a long table that has several."""
+    max_auc: Annotated[float, Ge(1)] = 1.5
+    """A larger `auc` or `aac` is refused. Raise it for areas that are not fractions of 1."""
     drug_info: Path | None = None
     """A table of drugs with any of the columns `class`, `targets`, `synonyms` and `id`."""
     mutation: Path | None = None
