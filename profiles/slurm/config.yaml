@@ -4,15 +4,29 @@ jobs: 100
 retries: 2
 latency-wait: 60
 
-# A submission is a group of small jobs, which share this many cores.
+# Small jobs are submitted in groups, and the jobs of a group share this many cores.
 cores: 4
 groups:
   components: components
+  blend_views: blend_views
   first_step: first_step
   second_step: second_step
   ablations: ablations
+  blend: blend
+  drug_figures: drug_figures
+  jang_fold: jang_fold
+  jang_two_step: jang_two_step
+  jang_one_step: jang_one_step
+  same_inputs: same_inputs
 group-components:
   components: 10
+  blend_views: 10
   first_step: 100
   second_step: 24
-  ablations: 12
+  ablations: 24
+  blend: 24
+  drug_figures: 24
+  jang_fold: 10
+  jang_two_step: 12
+  jang_one_step: 8
+  same_inputs: 24

@@ -4,6 +4,7 @@ The command is `script.py RESULTS [wildcard=value ...] LOG`. `main` gets the res
 settings in the job's stamp. A job can see no other settings, so it cannot depend on one without rerunning.
 """
 
+import resource
 import sys
 import traceback
 from collections.abc import Callable
@@ -54,6 +55,14 @@ def run(main: Callable[..., None]) -> None:
             print(f"\n{message}\n", file=sys.stderr)
             print(message if expected else f"{traceback.format_exc()}\n{message}", file=log)
             sys.exit(1)
+        print(_cost(), file=log)
+
+
+def _cost() -> str:
+    """The last line of each log: what to base a cluster's requests on."""
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return f"cost: {usage.ru_utime + usage.ru_stime:.3f} CPU s, {megabytes:.0f} MB"
 
 
 def _describe(job: str, results: Results, wildcards: dict[str, str]) -> str:

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs a command beside a one-node SLURM cluster, which it then stops. Needs root on Debian.
-# The cluster has its own network namespace with loopback only, and its own process namespace, so nothing outlives it.
+# The cluster has its own network namespace with loopback only, and its own processes and mounts, so nothing outlives it.
 set -euo pipefail
 
 if [[ -z "${TWOSTEP_TEST_CLUSTER:-}" ]]; then
@@ -24,8 +24,9 @@ mungekey --create --keyfile "$state/munge.key"
 munged --force --key-file "$state/munge.key" --socket "$state/munge.socket" --pid-file "$state/munge.pid" \
     --log-file "$state/munge.log" --seed-file "$state/munge.seed"
 
-export SLURM_CONF=$state/slurm.conf
-cat >"$SLURM_CONF" <<CONF
+# The plugin hides SLURM_CONF from job steps, so the file goes where SLURM looks by itself, in this namespace only.
+mount --bind "$state" /etc/slurm
+cat >"$state/slurm.conf" <<CONF
 ClusterName=test
 SlurmctldHost=$(hostname -s)(127.0.0.1)
 SlurmUser=root

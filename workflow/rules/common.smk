@@ -77,6 +77,19 @@ def first_steps(wildcards):
     return RESULTS.first_steps(wildcards.drug, plan()["folds"], CONFIG.folds_per_job)
 
 
+def say_where_results_are():
+    """Names only what this run brought up to date."""
+    made = {str(path) for job in workflow.dag.jobs for path in job.output}
+    places = {
+        "Summary table": RESULTS.table("summary.tsv"),
+        "Comparison with Jang et al.": RESULTS.table("jang.tsv"),
+        "Report": RESULTS.report / "index.html",
+        "Report of the cytotoxic study": RESULTS.report / "cytotoxic.html",
+    }
+    lines = [f"{title}: {path.resolve()}" for title, path in places.items() if str(path) in made]
+    print("", *lines, "", sep="\n", file=sys.stderr)
+
+
 wildcard_constraints:
     drug=r"[a-z0-9-]+",
     fold=r"\d+",

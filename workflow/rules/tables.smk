@@ -55,4 +55,5 @@ rule record:
 rule tables:
     input:
         rules.aggregate.output,
+        rules.predictor.output,
         RESULTS.record,

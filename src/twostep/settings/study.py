@@ -57,6 +57,6 @@ class SummarySettings(Section):
     tissue_alpha: Fraction = 0.05
     """A biomarker holds within tissue at this level, after Bonferroni correction over the events tested."""
     weak_p: Fraction = 0.001
-    """A biomarker that does not hold is weak within tissue below this uncorrected p-value, and else explained."""
+    """A biomarker that does not hold is called weak, not explained by tissue, below this p-value within tissue."""
     min_comparable: Count = 5
     """Carriers that need a non-carrier of their own tissue before a biomarker can be told from tissue."""

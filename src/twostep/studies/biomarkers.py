@@ -62,11 +62,13 @@ class Association:
 
     def verdicts(self, tested: int, is_tissue: bool, settings: SummarySettings) -> Texts:
         same_direction = (self.effect - 0.5) * (self.effect_within_tissue - 0.5) > 0
+        # A marker that keeps half of its log p was never strong, but tissue does not explain it.
+        weak_p = np.maximum(settings.weak_p, np.sqrt(self.p_value))
         rules = {
             "is a tissue": np.full(len(self.effect), is_tissue),
             "no tissue data": self.top_tissue == "",
             HOLDS: same_direction & (self.p_within_tissue * tested < settings.tissue_alpha),
             "cannot be told from tissue": self.comparable < settings.min_comparable,
-            "weak within tissue": same_direction & (self.p_within_tissue < settings.weak_p),
+            "weak within tissue": same_direction & (self.p_within_tissue < weak_p),
         }
         return np.select(list(rules.values()), list(rules), "explained by tissue")

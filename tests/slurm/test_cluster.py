@@ -1,0 +1,38 @@
+"""The demo on a real SLURM cluster: `bash tests/slurm/cluster.sh python -m pytest tests/slurm`."""
+
+import os
+import re
+import subprocess
+
+import pytest
+from support import CHECKOUT, finished_jobs, snakemake, table_bytes
+
+pytestmark = pytest.mark.skipif("TWOSTEP_TEST_CLUSTER" not in os.environ, reason="run through tests/slurm/cluster.sh")
+
+PROFILE = ["--profile", CHECKOUT / "profiles" / "slurm"]
+# The test cluster keeps no accounting database, and need not be spared frequent questions.
+IMPATIENT = ["--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "1"]
+IMPATIENT += ["--seconds-between-status-checks", "1"]
+
+
+def submissions():
+    listing = subprocess.run(["scontrol", "--oneliner", "show", "job"], capture_output=True, text=True, check=True)
+    jobs = [dict(re.findall(r"(\w+)=(\S*)", line)) for line in listing.stdout.splitlines()]
+    return [job for job in jobs if job["BatchFlag"] == "1"]
+
+
+def test_the_demo_runs_through_the_profile(tmp_path):
+    demo = ["--configfile", CHECKOUT / "config" / "demo.yaml"]
+    site = ["--default-resources", "slurm_partition=other", "--set-resources", "aggregate:runtime=60"]
+    done = snakemake(tmp_path / "cluster", *PROFILE, *IMPATIENT, *site, *demo, "--cores", "4", timeout=600)
+    jobs = submissions()
+    assert {(job["JobState"], job["Partition"]) for job in jobs} == {("COMPLETED", "other")}
+    assert len(jobs) < finished_jobs(done).total() / 3
+    aggregate = next(job for job in jobs if "aggregate" in job["Comment"])
+    assert aggregate["TimeLimit"] == "01:00:00"
+    assert 1500 <= int(aggregate["MinMemoryNode"].removesuffix("M")) < 1600
+    assert (tmp_path / "cluster/results/demo/report/index.html").exists()
+
+    snakemake(tmp_path / "local", "tables", *demo)
+    local, cluster = (table_bytes(tmp_path / place, "demo") for place in ("local", "cluster"))
+    assert local == {name: cluster[name] for name in local}
