@@ -15,7 +15,7 @@ from twostep.settings.study import SummarySettings
 from twostep.studies.tables.features import BIOMARKERS, TERMS
 from twostep.studies.tables.summaries import FAMILIES, HEADLINE
 
-AWKWARD = ['<b>&"', "=1+1", "$x_$", "薬\n\tname", "An exceedingly long name " * 8, "<script>alert(1)</script>"]
+AWKWARD = ['<b>&"', "=1+1", "$x_$", "薬\n\tname", "AN EXCEEDINGLY WIDE NAME " * 8, "<script>alert(1)</script>"]
 FOLDS = 10
 
 

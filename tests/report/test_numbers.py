@@ -16,7 +16,7 @@ from twostep.report.overview.classes import ablation_costs
 from twostep.report.overview.overfitting import training_score_chart
 from twostep.report.overview.statistics import pairwise_tests
 from twostep.report.section import publish
-from twostep.report.style import DIVERGING, SEQUENTIAL, data_type_colours, shorten
+from twostep.report.style import DIVERGING, SEQUENTIAL, data_type_colours, fit, text_width
 
 GROUPS = {"a": [0.71, 0.78, 0.66, 0.83, 0.74], "b": [0.69, 0.75, 0.65, 0.79, 0.72], "c": [0.55, 0.61, 0.58, 0.6, 0.52]}
 
@@ -107,9 +107,15 @@ def test_columns_keep_every_drug_under_its_class(sizes):
     assert drugs == [line for line in lines if line[1] is not None]
 
 
-@given(st.text(), st.integers(6, 40))
-def test_a_shortened_name_is_one_short_printable_line(name, limit):
-    assert len(shorten(name, limit)) <= limit and shorten(name, limit).isprintable()
+@given(st.text() | st.text("Wi薬 ", min_size=30), st.floats(0.8, 3))
+def test_a_fitted_name_is_one_printable_line(name, inches):
+    assert fit(name, inches).isprintable()
+
+
+@pytest.mark.parametrize("name", ["W" * 14, "i" * 99, "薬" * 40, "Upper aerodigestive tract"])
+def test_a_name_is_cut_only_to_fit(name):
+    assert text_width([fit(name, 1.2)]) <= 1.2
+    assert fit(name, 12) == name
 
 
 def test_a_data_type_keeps_its_colour():

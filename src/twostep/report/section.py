@@ -23,7 +23,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from twostep.files import atomic, write_json
-from twostep.report.style import FONT_SIZE, HEADER, VERMILION, shorten
+from twostep.report.style import FONT_SIZE, HEADER, VERMILION, fit
 from twostep.tables import write_tsv
 
 # A character that the font lacks is drawn as a box; the page and the TSV file have it.
@@ -62,7 +62,7 @@ def publish(
 ) -> None:
     """Write the figures, the tables and `section.json`, and remove those of an earlier run.
 
-    All text is plain. The first finding also stands on the report's first page, so it should make sense alone.
+    All text is plain. The first finding of `jang` also stands on the report's first page.
     """
     for suffix in ("png", "pdf", "tsv"):
         for earlier in folder.glob(f"*.{suffix}"):
@@ -95,8 +95,8 @@ def save_chart(chart: Chart, folder: Path, *, simulated: bool) -> dict[str, Any]
 def draw_header(figure: Figure, title: str, simulated: bool) -> None:
     width, height = figure.get_size_inches()
     line = {"y": height - HEADER / 2, "va": "center", "transform": figure.dpi_scale_trans}
-    letters = int((width - (1.5 if simulated else 0.3)) * 11)
-    figure.text(x=0.12, s=shorten(title, letters), size=FONT_SIZE + 2.5, **line)
+    size = FONT_SIZE + 2.5
+    figure.text(x=0.12, s=fit(title, width - (1.3 if simulated else 0.24), size), size=size, **line)
     if simulated:
         figure.text(x=width - 0.12, s="Simulated data", ha="right", color=VERMILION, **line)
 

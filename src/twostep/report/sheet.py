@@ -16,7 +16,7 @@ from matplotlib.transforms import Affine2D, IdentityTransform
 from numpy.typing import ArrayLike
 
 from twostep.arrays import Floats
-from twostep.report.style import FONT_SIZE, GREY, INK, MUTED, new_figure, text_width
+from twostep.report.style import FONT_SIZE, GREY, INK, MUTED, fit, new_figure, text_width
 
 MARGIN = 0.12  # inches, as are all places and lengths here
 ROW = 0.18
@@ -109,10 +109,10 @@ class Sheet:
     def reference(self, x: ArrayLike, top: float, bottom: float) -> None:
         self.lines(x, top, x, bottom, MUTED, linewidths=0.8, linestyles=[(0, (3, 2))])
 
-    def row_labels(self, rows: Floats, labels: Sequence[str], right: float) -> None:
-        """Every other row gets a band as far as `right`, which leads the eye from the label to its marks."""
+    def row_labels(self, rows: Floats, labels: Iterable[str], left: float, right: float) -> None:
+        """Labels end before `left`. Every other row gets a band as far as `right`, which leads the eye."""
         self.boxes(MARGIN + 0.1, rows[::2] - ROW / 2, right, rows[::2] + ROW / 2, BAND, zorder=0)
-        self.text(MARGIN + 0.15, rows, labels)
+        self.text(MARGIN + 0.15, rows, [fit(text, left - MARGIN - 0.2) for text in labels])
 
     def headings(self, headings: Mapping[str, float], spell: Callable[[str], str]) -> None:
         self.text(MARGIN, list(headings.values()), [spell(name) for name in headings], color=MUTED, size=SMALL)

@@ -91,6 +91,7 @@ def panel(figure: Figure, left: float, top: float, width: float, height: float) 
 
 def text_width(texts: Iterable[str], size: float = FONT_SIZE) -> float:
     """Inches that the widest of the texts takes."""
+    _use_style()
     renderer, font = RendererAgg(1, 1, DPI), FontProperties(size=size)
     widths = [renderer.get_text_width_height_descent(text, font, ismath=False)[0] for text in texts]
     return max(widths, default=0) / DPI
@@ -100,7 +101,16 @@ def shorten(name: object, limit: int = 32) -> str:
     """A user's name on one line of at most `limit` characters. Both ends stay, since either may tell names apart."""
     text = " ".join("".join(letter if letter.isprintable() else " " for letter in str(name)).split())
     tail = limit // 3
-    return text if len(text) <= limit else f"{text[: limit - tail - 1]}…{text[-tail:]}"
+    return text if len(text) <= limit else f"{text[: limit - tail - 1]}…{text[len(text) - tail :]}"
+
+
+def fit(name: object, inches: float, size: float = FONT_SIZE) -> str:
+    """`shorten`, to a width."""
+    safe = max(1, int(inches * 72 / size / 1.2))  # so many of the widest letters fit, which spares measuring most names
+    text = shorten(name, 3 * safe)
+    while len(text) > safe and text_width([text], size) > inches:
+        text = shorten(name, len(text) - 1)
+    return text
 
 
 def data_type_colours(data_types: Iterable[str]) -> dict[str, str]:

@@ -9,7 +9,7 @@ from twostep.arrays import Floats
 from twostep.report.drug.results import DrugResults
 from twostep.report.section import Chart
 from twostep.report.sheet import MARGIN, ROW, SMALL, Scale, Sheet
-from twostep.report.style import DIVERGING, FAINT, GREY, MUTED, WIDTH, shorten
+from twostep.report.style import DIVERGING, FAINT, GREY, MUTED, WIDTH, fit
 from twostep.report.wording import label
 
 LEFT, TREE, WIDEST_CELL = 1.65, 0.4, 0.45  # inches
@@ -67,7 +67,7 @@ def _draw_dropped(
 ) -> None:
     y = top + ROW * (np.arange(len(colours)) + 1.7)
     sheet.text(MARGIN, y[0] - ROW, "Dropped", color=MUTED, size=SMALL)
-    sheet.text(MARGIN + 0.15, y, [shorten(label(name), 14) for name in colours])
+    sheet.text(MARGIN + 0.15, y, [fit(label(name), LEFT - 0.3) for name in colours])
     shades: list[Any] = [colour if name in names else FAINT for name, colour in colours.items() for names in dropped]
     sheet.dots(x, y[:, None], shades, radius=radius)
 

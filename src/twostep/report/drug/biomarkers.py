@@ -29,14 +29,13 @@ def biomarker_chart(drug: DrugResults) -> Chart:
         return shorten(label(name), 16) + (f": {drug.settings.features_shown} of {totals[name]}" if hidden else "")
 
     sheet.headings(headings, heading)
-    sheet.row_labels(rows, [shorten(name, 24) for name in shown["feature"]], 7.0)
+    stability, effect, weight = Scale(2.5, 3.8, 0, 100), Scale(4.25, 7.0, 0, 1), Scale(7.45, 8.75, 0, 100)
+    sheet.row_labels(rows, shown["feature"], stability.left, effect.right)
 
-    stability = Scale(2.4, 3.7, 0, 100)
     sheet.axis(stability, top, bottom, "Significant in (% of folds)")
     sheet.boxes(stability.left, rows - BAR, stability(100 * shown["folds"] / drug.folds), rows + BAR, colours)
     sheet.reference(stability(100 * drug.summary_settings.stable_share), top, bottom)
 
-    effect = Scale(4.15, 7.0, 0, 1)
     overall, within = (
         effect(shown["effect"]),
         effect(shown["effect_within_tissue"].mask(shown["data_type"] == "tissue")),
@@ -49,7 +48,6 @@ def biomarker_chart(drug: DrugResults) -> Chart:
         sheet.key(effect.left + 0.45, 0.06, "all samples", "within tissue")
     sheet.dots(overall, rows, colours)
 
-    weight = Scale(7.45, 8.75, 0, 100)
     first = ~shown["data_type"].duplicated().to_numpy()
     mean, spread = 100 * shown.loc[first, ["importance", "importance_sd"]].to_numpy(dtype=float).T
     sheet.axis(weight, top, bottom, "Importance (%)")

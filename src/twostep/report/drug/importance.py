@@ -6,7 +6,7 @@ from twostep.names import ALGORITHMS, RECOMMENDED
 from twostep.report.drug.results import DrugResults
 from twostep.report.section import Chart
 from twostep.report.sheet import AXIS_HEIGHT, MARGIN, ROW, Scale, Sheet
-from twostep.report.style import shorten
+from twostep.report.style import fit
 from twostep.report.wording import label
 
 GAP = 0.008  # inches between segments, so that their borders do not rest on colour
@@ -27,7 +27,7 @@ def importance_chart(drug: DrugResults) -> Chart:
     middle = rows[:, None]
     sheet.boxes(left, middle - 0.4 * ROW, np.maximum(left, right - GAP), middle + 0.4 * ROW, colours * len(rows))
     sheet.boxes(scale.right + 0.25, key - 0.05, scale.right + 0.35, key + 0.05, colours)
-    sheet.text(scale.right + 0.42, key, [shorten(label(name), 14) for name in table.columns])
+    sheet.text(scale.right + 0.42, key, [fit(label(name), 1.4) for name in table.columns])
 
     caption = (
         "Each data type's share of a second-step algorithm's absolute weights or tree importance, and of the spread of "

@@ -5,7 +5,7 @@ import numpy as np
 from twostep.report.drug.results import DrugResults
 from twostep.report.section import Chart
 from twostep.report.sheet import AXIS_HEIGHT, ROW, SMALL, Scale, Sheet, grouped_rows
-from twostep.report.style import MUTED, WIDTH, model_colours, shorten
+from twostep.report.style import MUTED, WIDTH, model_colours
 from twostep.report.wording import FAMILIES, label
 
 SCORES = ["roc_auc", "ci_low", "ci_high", "within_tissue_roc_auc"]
@@ -26,7 +26,7 @@ def performance_chart(drug: DrugResults) -> Chart:
     sheet.axis(scale, top, bottom, "Test ROC-AUC (0.5 is chance)")
     sheet.reference(scale(0.5), top, bottom)
     sheet.headings(headings, FAMILIES.__getitem__)
-    sheet.row_labels(rows, [shorten(label(name), 22) for name in models.index], scale.right)
+    sheet.row_labels(rows, map(label, models.index), scale.left, scale.right)
     sheet.lines(scale(low), rows, scale(high), rows, colours, linewidths=1.4)
     if np.isfinite(within).any():
         sheet.dots(scale(within), rows, colours, hollow=True)

@@ -24,7 +24,7 @@ def term_chart(drug: DrugResults) -> Chart:
     sheet.axis(scale, 0, bottom, "−log10 p, uncorrected")
     sheet.reference(scale(-np.log10(drug.settings.alpha)), 0, bottom)
     sheet.headings(headings, lambda name: shorten(label(name), 24))
-    sheet.row_labels(rows, [shorten(name, 24) for name in shown["term"]], scale.right)
+    sheet.row_labels(rows, shown["term"], scale.left, scale.right)
     sheet.lines(scale(least), rows, scale(most), rows, colours, linewidths=1.4)
     sheet.dots(scale(median), rows, colours)
     # The sign of a component is arbitrary.

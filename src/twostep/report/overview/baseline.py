@@ -8,7 +8,7 @@ from twostep.names import TISSUE_BASELINE
 from twostep.report.overview.marks import box_rows
 from twostep.report.overview.results import StudyResults
 from twostep.report.section import Chart
-from twostep.report.style import GREY, MUTED, RECOMMENDED_COLOUR, model_colours, new_figure, panel, shorten
+from twostep.report.style import GREY, MUTED, RECOMMENDED_COLOUR, fit, model_colours, new_figure, panel
 from twostep.report.wording import label
 
 
@@ -54,7 +54,7 @@ def models_chart(study: StudyResults) -> Chart:
     figure = new_figure(height + 0.6)
     for place, (column, nothing, title) in enumerate(panels):
         axes = panel(figure, 2 + place * width, 0.05, width - 0.3, height)
-        labels = ["" if place else shorten(label(name), 20) for name in palette]
+        labels = ["" if place else fit(label(name), 1.8) for name in palette]
         values = [groups[name][column][: 0 if place and name == TISSUE_BASELINE else None] for name in palette]
         box_rows(axes, labels, values, list(palette.values()))
         axes.axvline(nothing, color=MUTED, linewidth=0.8, dashes=(3, 2))

@@ -8,7 +8,7 @@ import pandas as pd
 from twostep.report.overview.results import StudyResults
 from twostep.report.section import Chart
 from twostep.report.sheet import AXIS_HEIGHT, MARGIN, Scale, Sheet
-from twostep.report.style import FAINT, FONT_SIZE, MUTED, RECOMMENDED_COLOUR, WIDTH, shorten
+from twostep.report.style import FAINT, FONT_SIZE, MUTED, RECOMMENDED_COLOUR, WIDTH, fit
 from twostep.report.wording import label
 
 BEST, SCORE = "best_model_optimistic", "best_roc_auc_optimistic"
@@ -42,7 +42,9 @@ def best_model_chart(study: StudyResults) -> Chart:
         y = top + pitch * (np.arange(len(column)) + 0.5)
         heading = np.array([row is None for _, row in column])
         sheet.boxes(left, y[heading] - pitch / 2, left + width - MARGIN, y[heading] + pitch / 2, FAINT)
-        sheet.text(left + 0.03, y[heading], [shorten(name, 36) for name, row in column if row is None], size=size)
+        sheet.text(
+            left + 0.03, y[heading], [fit(name, width - 0.2, size) for name, row in column if row is None], size=size
+        )
         _draw_drugs(sheet, shown.loc[[row for _, row in column if row is not None]], left, y[~heading], scale, size)
     caption = (
         f"Mean test ROC-AUC of each drug's best second-step algorithm, which is named ({study.protocol}). The best is "
@@ -62,9 +64,8 @@ def split_columns(lines: list[Line]) -> list[list[Line]]:
 
 
 def _draw_drugs(sheet: Sheet, drugs: pd.DataFrame, left: float, y: np.ndarray, scale: Scale, size: float) -> None:
-    letters = int((scale.left - left) * 108 / size)
-    sheet.text(left + 0.03, y, [shorten(name, letters) for name in drugs["drug"]], size=size)
+    sheet.text(left + 0.03, y, [fit(name, scale.left - left - 0.08, size) for name in drugs["drug"]], size=size)
     sheet.lines(scale.left, y, scale(drugs[[SCORE, "roc_auc"]].max(axis=1)), y, FAINT, linewidths=0.7)
     sheet.dots(scale(drugs[SCORE]), y, RECOMMENDED_COLOUR, hollow=True, radius=size / 3.2)
     sheet.dots(scale(drugs["roc_auc"]), y, RECOMMENDED_COLOUR, radius=size / 3.8)
-    sheet.text(scale.right + 0.05, y, [label(name) for name in drugs[BEST]], size=size - 0.5, color=MUTED)
+    sheet.text(scale.right + size / 100, y, [label(name) for name in drugs[BEST]], size=size - 0.5, color=MUTED)

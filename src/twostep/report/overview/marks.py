@@ -8,13 +8,14 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 
-from twostep.report.style import FONT_SIZE, INK, shorten
+from twostep.report.style import FONT_SIZE, INK, fit
 
 GOLDEN_RATIO = (1 + 5**0.5) / 2
+FEWEST_IN_BOX = 4
 
 
 def class_label(name: str, drugs: int) -> str:
-    return f"{shorten(name)} ({drugs:,})"
+    return f"{fit(name, 2.1)} ({drugs:,})"
 
 
 def box_rows(axes: Axes, labels: Sequence[str], groups: Sequence[pd.Series], colours: Sequence[str]) -> None:
@@ -25,7 +26,7 @@ def box_rows(axes: Axes, labels: Sequence[str], groups: Sequence[pd.Series], col
         # An even spread that needs no random draw.
         jitter = 0.5 * ((0.5 + np.arange(len(values)) * GOLDEN_RATIO) % 1 - 0.5)
         axes.plot(values, row + jitter, "o", color=colour, markersize=size, markeredgewidth=0, alpha=opacity)
-        if len(values) > 1:
+        if len(values) >= FEWEST_IN_BOX:
             low, median, high = np.quantile(values, [0.25, 0.5, 0.75])
             outline = row + np.array([-0.33, -0.33, 0.33, 0.33, -0.33])
             axes.plot([low, high, high, low, low], outline, color=INK, linewidth=0.6)

@@ -8,7 +8,7 @@ from twostep.report.overview.marks import heatmap
 from twostep.report.overview.results import StudyResults
 from twostep.report.overview.statistics import pairwise_tests
 from twostep.report.section import Chart
-from twostep.report.style import SEQUENTIAL, WIDTH, new_figure, panel, shorten, text_width
+from twostep.report.style import SEQUENTIAL, WIDTH, fit, new_figure, panel, text_width
 from twostep.report.wording import label
 
 DARKEST = 6  # −log10 p
@@ -37,7 +37,7 @@ def class_tests_chart(study: StudyResults) -> Chart:
     groups = testable_classes(study)
     tests = pairwise_tests(groups)
     table = _lower_triangle(tests, list(groups))
-    figure = _draw(table.fillna(table.T), [shorten(name) for name in groups], study.settings.alpha)
+    figure = _draw(table.fillna(table.T), [fit(name, 2.1) for name in groups], study.settings.alpha)
     caption = (
         "Two-sided t-tests between the classes of two or more drugs, on one value per drug: its test ROC-AUC as a mean "
         f"over the 12 algorithms ({study.protocol}). Classes run from the highest median to the lowest. A star marks "
