@@ -1,4 +1,4 @@
-"""The recommended model and the two baselines, and what `twostep predict` needs."""
+# The recommended model and the two baselines, and what `twostep predict` needs.
 
 from twostep.prediction.store import predictor_path
 from twostep.studies.blend_views import views_index

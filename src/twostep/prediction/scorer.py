@@ -45,7 +45,7 @@ class Scorer:
         if screened >= folds.min_samples and labelled.any():
             target = Target.of(sensitivity, self.training)
             predictions = kernel_blend(self.views, target, settings).predictions
-            scores = target.to_probability(predictions, labels, settings.min_slope)
+            scores = target.to_probability(predictions, labels, settings)
             response = to_response(target.to_sensitivity(predictions), drug.metric)
             left_out_roc_auc = float(roc_auc(predictions[labelled], labels[labelled] == SENSITIVE))
         expression = self.batch.layers.get("expression")

@@ -70,6 +70,8 @@ class BlendSettings(Section):
     """Candidates that pass a quick screen and are weighed exactly."""
     marker_odds: Positive = 0.3
     """Prior odds, in each round, that a data type holds a marker."""
+    slope_spread: Positive = 5.0
+    """Prior standard deviation of the calibration's slope, which keeps it finite for separate classes."""
     min_slope: Positive = 0.05
     """Least slope of the calibration, which keeps the order of the predictions when there is no signal."""
     tissue_shrinkage: Annotated[tuple[Positive, ...], MinLen(1)] = (1, 2, 4, 8, 16, 32)

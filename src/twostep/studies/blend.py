@@ -33,7 +33,7 @@ def blend_study(
         blend = kernel_blend(views, target, settings)
         baselines = tissue_baseline(omics.histotype, target, settings), ridge_baseline(views, target, settings)
         for model, predictions in enumerate([blend.predictions, *baselines]):
-            scores[row, model] = target.to_probability(predictions, labels, settings.min_slope)
+            scores[row, model] = target.to_probability(predictions, labels, settings)
             predicted[model, ~training] = target.to_sensitivity(predictions[~training])
         importance[row, 0] = [blend.contributions.get(name, 0) for name in omics.layers]
     return evaluate(

@@ -54,7 +54,7 @@ def _invert(covariance: Floats) -> Floats:
         raise np.linalg.LinAlgError("The covariance is singular; raise `blend.tuning.min_noise`.")
     triangle, _ = lapack.spotri(factor, lower=True, overwrite_c=True)
     triangle[np.diag_indices(len(triangle))] /= 2
-    return np.add(triangle.T, triangle, order="C")
+    return np.asarray(np.add(triangle.T, triangle, order="C"))
 
 
 def fit_process(

@@ -7,6 +7,7 @@ import numpy as np
 from twostep.arrays import Floats, Ints, Mask
 from twostep.models.labels import SENSITIVE, UNLABELLED
 from twostep.models.ranks import midranks
+from twostep.settings.blend import BlendSettings
 
 CUTOFF = 0.5  # a probability of at least this calls a sample sensitive
 
@@ -36,10 +37,15 @@ class Target:
         """The training sensitivity at the predicted rank."""
         return np.asarray(np.interp(predictions, np.sort(self.values), np.sort(self.sensitivity)))
 
-    def to_probability(self, predictions: Floats, labels: Ints, min_slope: float) -> Floats:
-        """Of being sensitive rather than resistant: Platt's scaling on the training samples' predictions."""
+    def to_probability(self, predictions: Floats, labels: Ints, settings: BlendSettings) -> Floats:
+        """Of being sensitive rather than resistant, by logistic regression on the training samples."""
         labelled = self.training[labels[self.training] != UNLABELLED]
-        intercept, slope = _platt(predictions[labelled], labels[labelled] == SENSITIVE, min_slope)
+        design = np.column_stack([np.ones(len(labelled)), predictions[labelled]])
+        sensitive, penalties = labels[labelled] == SENSITIVE, np.array([0, settings.slope_spread**-2])
+        intercept, slope = _logistic_regression(design, sensitive, penalties, np.zeros(len(labelled)))
+        if slope < settings.min_slope:
+            slope = settings.min_slope
+            (intercept,) = _logistic_regression(design[:, :1], sensitive, penalties[:1], slope * design[:, 1])
         return _logistic(intercept + slope * predictions)
 
 
@@ -47,25 +53,14 @@ def _logistic(logits: Floats) -> Floats:
     return np.asarray((1 + np.tanh(logits / 2)) / 2)
 
 
-def _platt(predictions: Floats, sensitive: Mask, min_slope: float) -> tuple[float, float]:
-    positives, negatives = sensitive.sum(), (~sensitive).sum()
-    # Softened labels keep the slope finite when the classes do not overlap.
-    soft = np.where(sensitive, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    design = np.column_stack([np.ones(len(predictions)), predictions])
-    intercept, slope = _logistic_regression(design, soft, offset=0 * predictions)
-    if slope >= min_slope:
-        return intercept, slope
-    return _logistic_regression(design[:, :1], soft, offset=min_slope * predictions)[0], min_slope
-
-
-def _logistic_regression(design: Floats, outcomes: Floats, offset: Floats) -> Floats:
+def _logistic_regression(design: Floats, outcomes: Mask, penalties: Floats, offset: Floats) -> Floats:
     """Newton's method from zero, where the curvature is largest, so that the steps fall short."""
     weights = np.zeros(design.shape[1])
     for _ in range(100):
         fitted = _logistic(offset + design @ weights)
-        hessian = design.T * (fitted * (1 - fitted)) @ design
-        step = np.linalg.lstsq(hessian, design.T @ (outcomes - fitted))[0]
+        hessian = design.T * (fitted * (1 - fitted)) @ design + np.diag(penalties)
+        step = np.linalg.solve(hessian, design.T @ (outcomes - fitted) - penalties * weights)
         weights += step
-        if abs(step).max() < 1e-8:
+        if abs(step).max() < 1e-10:
             break
     return weights

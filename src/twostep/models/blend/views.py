@@ -76,7 +76,7 @@ def rank_within_samples(values: Floats) -> None:
     """Replace each row by its ranks, between 0 and 1. Missing cells stay missing."""
     for row in values:
         known = ~np.isnan(row)
-        row[known] = (midranks(row[known]) - 0.5) / max(np.count_nonzero(known), 1)
+        row[known] = (midranks(row[known]) - 0.5) / known.sum()
 
 
 def _standardise(values: Floats, known: Mask) -> Floats:
