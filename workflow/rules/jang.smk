@@ -91,7 +91,7 @@ rule jang_one_step:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(600, cohorts=10, grams=15),
+        mem_mb=memory(600, cohorts=8, grams=15),
         runtime=minutes(20 if CONFIG.jang.grid == "full" else 5, power=3),
     params:
         job("jang_one_step"),

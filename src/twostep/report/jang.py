@@ -14,7 +14,7 @@ from twostep.report.section import Chart, Table, publish
 
 TITLE = "Comparison with one-step models"
 DESCRIPTIONS = {
-    "best": "Best against best, same labels",
+    "best": "Best against best",
     "paper": "Best against best, the paper's labels",
     "fixed": "Fixed against fixed",
     "blend_best": f"{RECOMMENDED} against the best one-step model",
@@ -40,7 +40,7 @@ class Comparison:
     @property
     def opponent(self) -> str:
         if self.rerun:
-            return f"{self.facts['models']} one-step models after Jang et al., rerun on this cohort"
+            return f"{self.facts['models']} one-step models (our rerun of Jang et al.'s)"
         return "the one-step models in your copy of Jang et al.'s table"
 
     @property
@@ -85,8 +85,8 @@ def _outcome(row: "pd.Series[Any]") -> str:
 
 def _results(comparison: Comparison) -> Iterator[str]:
     wins, facts = comparison.wins, comparison.facts
-    yield f"The best two-step model beats the best of {comparison.opponent}, {_outcome(wins.loc['best'])}."
-    if comparison.rerun and "paper" in wins.index:
+    yield f"The best two-step model beats the best of {comparison.opponent} {_outcome(wins.loc['best'])}."
+    if "paper" in wins.index:
         yield (
             "With the paper's labels, which score the one-step models on less extreme samples and so favour two "
             f"steps, it wins {_outcome(wins.loc['paper'])}."
@@ -115,10 +115,10 @@ def _scope(comparison: Comparison) -> Iterator[str]:
     elif facts["compared"] < facts["drugs"]:
         yield f"Jang et al. studied {facts['compared']} of this run's {facts['drugs']} drugs; no other is compared."
     if facts["compared"] and comparison.rerun:
-        lacking = f" The cohort has no {' or '.join(facts['lacking'])} data." if facts["lacking"] else ""
+        lacking = f" The cohort lacks: {_listed(facts['lacking'])}." if facts["lacking"] else ""
         yield (
-            f"The one-step feature sets are {', '.join(facts['feature_sets'])}, where E is expression, "
-            f"C copy number, M mutation and L tissue.{lacking}"
+            f"One-step feature sets: {', '.join(facts['feature_sets'])} (E stands for expression, C for cnv, "
+            f"M for mutation and L for tissue).{lacking}"
         )
     if facts["unscored"]:
         reason = "too few distinct responses" + ("" if comparison.rerun else ", or no row in your table")
@@ -126,8 +126,7 @@ def _scope(comparison: Comparison) -> Iterator[str]:
 
 
 def _jang_charts(comparison: Comparison) -> Iterator[Chart]:
-    drugs, method = comparison.drugs, comparison.method
-    wins = comparison.wins if comparison.rerun else comparison.wins.drop(index="paper")
+    drugs, wins, method = comparison.drugs, comparison.wins, comparison.method
     margin = drugs["two_step"] - drugs["one_step"]
     ranked = drugs.loc[margin.abs().sort_values(ascending=False, kind="stable").index]
     fixed = f" The fixed models are {TWO_STEP_DEFAULT} and the {comparison.facts['fixed_model']}." * comparison.rerun
@@ -160,7 +159,8 @@ def _same_inputs_finding(table: pd.DataFrame) -> str:
     return (
         f"Given the first step's own inputs, {TWO_STEP_DEFAULT} is better in two steps than in one on "
         f"{(fixed['gain'] > 0).sum()} of {_drugs(len(fixed))} (mean test ROC-AUC {two_step:.3f} against "
-        f"{one_step:.3f}); {RECOMMENDED} has {blend:.3f}."
+        f"{one_step:.3f}). Over all algorithms the means are {table['two_step'].mean():.3f} and "
+        f"{table['one_step'].mean():.3f}; {RECOMMENDED} has {blend:.3f}."
     )
 
 

@@ -52,16 +52,17 @@ def drug_by_drug(drugs: pd.DataFrame) -> Figure:
     """A row per drug, in the table's order, running down one column after the other."""
     drugs = drugs.head(MOST_DRUGS)
     columns = min(MOST_COLUMNS, math.ceil(len(drugs) / ROWS_PER_COLUMN))
-    rows = math.ceil(len(drugs) / columns)
+    rows, shown = math.ceil(len(drugs) / columns), drugs[list(MARKERS)].dropna(axis=1, how="all")
     figure = style.new_figure(1.0 + ROW * rows, constrained=True)
     for column, axes in enumerate(figure.subplots(1, columns, squeeze=False)[0]):
         part = drugs.iloc[column * rows : (column + 1) * rows]
         places = np.arange(len(part))
         axes.hlines(places, part["two_step"], part["one_step"], color=style.GREY, zorder=1)
-        for name, (marker, size) in MARKERS.items():
+        for name in shown:
+            marker, size = MARKERS[name]
             axes.scatter(part[name], places, size, COLOURS[name], marker=marker, label=LABELS[name], linewidths=1)
         _name_rows(axes, [style.shorten(name, 44 // columns + 4) for name in part["drug"]], rows)
-        axes.set(xlim=_limits(drugs[list(MARKERS)]), xlabel=AXIS)
+        axes.set(xlim=_limits(shown), xlabel=AXIS)
         axes.xaxis.set_major_locator(MaxNLocator(9 // columns + 2, steps=[1, 2, 5, 10]))
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=len(MARKERS))
     return figure
@@ -98,7 +99,7 @@ def _spread(axes: Axes, groups: Mapping[str, "pd.Series[float]"], colours: list[
 def overview(table: pd.DataFrame, wins: pd.DataFrame) -> Figure:
     """A panel for each comparison in `wins`."""
     rows = math.ceil(len(wins) / 3)
-    figure, limits = style.new_figure(2.95 * rows, constrained=True), _limits(table[list(LABELS)])
+    figure, limits = style.new_figure(3.1 * rows, constrained=True), _limits(table[list(LABELS)])
     for place, (ours, theirs) in enumerate(zip(wins["ours"], wins["theirs"], strict=True), start=1):
         axes = figure.add_subplot(rows, 3, place)
         _against(axes, table, ours, theirs, limits)

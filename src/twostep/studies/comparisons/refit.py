@@ -38,7 +38,7 @@ def refit(
         origin = (seed, drug.name, "merged", fold)
         two_step = second_step.run_fold(inputs, labels, training, origin, second, RANKED_ALGORITHMS).scores
         target = Target.of(sensitivity, training)
-        blended = target.to_probability(kernel_blend(views, target, blend).predictions, labels, blend.min_slope)
+        blended = target.to_probability(kernel_blend(views, target, blend).predictions, labels, blend)
         test = ~training & ~np.isnan(sensitivity)
         tested.scores[:, test] = np.vstack([two_step, blended])[:, test]
     return tested

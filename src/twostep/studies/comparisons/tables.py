@@ -43,8 +43,8 @@ def score_models(
 
 
 def published_models(by_drug: Mapping[str, float]) -> pd.DataFrame:
-    """Jang et al.'s own best figure, which has to stand in for both labellings."""
-    rows = [(drug, "one_step", "published", value, value) for drug, value in by_drug.items()]
+    """Jang et al.'s own best figure, which stands in for the score on the study's labels."""
+    rows = [(drug, "one_step", "published", value, np.nan) for drug, value in by_drug.items()]
     return pd.DataFrame(rows, columns=list(MODEL_COLUMNS)).astype(MODEL_COLUMNS)
 
 
