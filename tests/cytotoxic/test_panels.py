@@ -202,6 +202,8 @@ def test_default_panels(cohort, panels):
 def test_impossible_requests_are_refused():
     with pytest.raises(InputError, match="none of `methods` goes with"):
         validate({"cytotoxic": {"methods": ["ann"], "selections": ["mrmr"]}})
+    with pytest.raises(InputError, match="a name of its own"):
+        validate({"cytotoxic": {"data": {"nci60_drugs": {49842: "Vinblastine", 90636: "Vinblastine"}}}})
     with pytest.raises(InputError, match="needs a GDSC"):
         build_panels(["gdsc"], None, "simulated", PanelSettings())
     with pytest.raises(InputError, match=r"Give `cohort\.expression`"):

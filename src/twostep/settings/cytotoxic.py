@@ -129,6 +129,10 @@ class PanelSettings(Section):
     min_lines: Annotated[int, Ge(16)] = 20
     """A drug with fewer lines is skipped."""
 
+    def __post_init__(self) -> None:
+        if len(set(self.nci60_drugs.values())) < len(self.nci60_drugs):
+            raise ValueError("each NSC number in `nci60_drugs` needs a name of its own")
+
     @property
     def files(self) -> list[Path]:
         """Every file of the user's."""

@@ -13,7 +13,7 @@ MODEL, TEST_SET = ["method", "selection"], ["drug", "split"]
 
 
 @dataclass(frozen=True)
-class TestSet:
+class ScoredSet:
     lines: pd.Index
     concordance: Concordance
     scores: pd.Series
@@ -26,7 +26,8 @@ def wpc_table(
     """For one panel. `spreads` has each drug's standard deviation across its lines."""
     noise = {drug: spread * settings.wpc_noise for drug, spread in spreads.items()}
     table = predictions[MODEL].drop_duplicates().set_index(MODEL)
-    table["wpc"] = _weighted_means(_test_sets(predictions, noise, min_lines=2))
+    whole_sets = _test_sets(predictions, noise, min_lines=2)
+    table["wpc"] = _weighted_means(whole_sets) if whole_sets else np.nan
 
     sizes = predictions[predictions["histotype"] != ""].groupby("histotype")["sample"].nunique()
     commonest = sizes.idxmax() if len(sizes) else None
@@ -47,7 +48,7 @@ def wpc_table(
     return table.reset_index()
 
 
-def _test_sets(predictions: pd.DataFrame, noise: dict[str, float], min_lines: int) -> list[TestSet]:
+def _test_sets(predictions: pd.DataFrame, noise: dict[str, float], min_lines: int) -> list[ScoredSet]:
     sets = []
     for (drug, _), rows in predictions.groupby(TEST_SET, sort=False):
         measured = rows.groupby("sample")["measured"].first()
@@ -55,25 +56,23 @@ def _test_sets(predictions: pd.DataFrame, noise: dict[str, float], min_lines: in
             predicted = rows.pivot(index=MODEL, columns="sample", values="predicted")[measured.index]
             concordance = Concordance(measured.to_numpy(), noise[drug])
             scores = pd.Series(concordance.score(predicted.to_numpy()), index=predicted.index)
-            sets.append(TestSet(measured.index, concordance, scores))
+            sets.append(ScoredSet(measured.index, concordance, scores))
     return sets
 
 
-def _scores_and_weights(sets: list[TestSet]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _scores_and_weights(sets: list[ScoredSet]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Models × test sets. A model's weights sum to 1 over the sets in which it is available."""
     scores = pd.concat([test_set.scores for test_set in sets], axis=1)
     weights = scores.notna() * [test_set.concordance.weight for test_set in sets]
     return scores, weights.div(weights.sum(axis=1), axis=0)
 
 
-def _weighted_means(sets: list[TestSet]) -> pd.Series:
-    if not sets:
-        return np.nan
+def _weighted_means(sets: list[ScoredSet]) -> pd.Series:
     scores, weights = _scores_and_weights(sets)
     return (scores * weights).sum(axis=1)
 
 
-def _null_scores(sets: list[TestSet], permutations: int, seed: int) -> dict[str, Floats]:
+def _null_scores(sets: list[ScoredSet], permutations: int, seed: int) -> dict[str, Floats]:
     """Test sets × permutations, under two nulls.
 
     Splits and drugs share lines, so their scores rise and fall together. One random order of the lines for all sets
