@@ -19,9 +19,9 @@ FLAGS = {
 }
 
 # Wider than a number: `>10` or `3 µM` in a column of values is a fault to report, not a name.
-NUMBER_LIKE = re.compile(r"[<>≤≥~=(\s]*[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?[-)*%\s]*([nuµμm]M)?")
+NUMBER_LIKE = re.compile(r"[<>≤≥~=(\s]*[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?[-)*%\s]*([nuµμm]M)?|[-+]?[Ii]nf")
 DECIMAL_COMMA = re.compile(r"[-+−]?\d*,\d+([eE][-+]?\d+)?")
-THOUSANDS_COMMA = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
+THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[,.]\d{3}")
 
 
 def text(cell: Cell) -> str:
@@ -41,15 +41,21 @@ def is_number(label: str) -> bool:
     return NUMBER_LIKE.fullmatch(label) is not None
 
 
+def _points_group(written: list[str], points: list[str]) -> bool:
+    """Counts such as `1.836` beside `412`."""
+    hundreds = (len(cell) == 3 and cell.isdecimal() for cell in written)
+    return bool(points) and all(map(THOUSANDS.fullmatch, points)) and any(hundreds)
+
+
 class NumberReader:
     """Reads numbers with the decimal mark that `examples` use. `words` are the other cells that it accepts."""
 
     def __init__(self, examples: Iterable[Cell], separator: str, words: dict[str, float] = MISSING) -> None:
         written = [cell.strip() for cell in examples if isinstance(cell, str)]
         commas = [cell for cell in written if "," in cell and DECIMAL_COMMA.fullmatch(cell)]
-        points = sum("." in cell for cell in written)
-        certain = separator == ";" or not all(map(THOUSANDS_COMMA.fullmatch, commas))
-        self.comma = certain and len(commas) > points
+        points = [cell for cell in written if "." in cell]
+        certain = separator == ";" or not all(map(THOUSANDS.fullmatch, commas))
+        self.comma = (certain and len(commas) > len(points)) or (separator != "," and _points_group(written, points))
         # Swapped, so that a point among decimal commas is refused: it may group thousands.
         self.marks = str.maketrans(",.−", ".,-") if self.comma else str.maketrans("−", "-")
         self.words = words

@@ -97,7 +97,11 @@ def _member(archive: zipfile.ZipFile, path: Path) -> str:
 def _text_rows(file: IO[bytes], path: Path) -> Iterator[Row]:
     encoding = "utf-16" if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
     file.seek(0)
-    lines = _lines(io.TextIOWrapper(file, encoding), path)
+    with io.TextIOWrapper(file, encoding) as decoded:
+        yield from _split(_lines(decoded, path), path)
+
+
+def _split(lines: Iterator[str], path: Path) -> Iterator[Row]:
     head = list(islice(lines, HEAD_ROWS))
     separator = _separator(head)
     reader = csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=True, strict=True)
@@ -136,7 +140,7 @@ def _workbook_rows(file: IO[bytes], path: Path) -> Iterator[Row]:
     if len(content) > MAX_WORKBOOK_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_WORKBOOK_BYTES / 1e6:.0f} MB for a workbook. Use CSV.")
     with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
-        sheets = (book.parse(name, header=None, dtype=object, na_filter=False) for name in book.sheet_names)
+        sheets = (pd.read_excel(book, name, header=None, dtype=object, na_filter=False) for name in book.sheet_names)
         sheet = next((sheet for sheet in sheets if min(sheet.shape) > 1), pd.DataFrame())
     for number, cells in enumerate(sheet.to_numpy(), start=1):
         yield Row(number, cells.tolist())

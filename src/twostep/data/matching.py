@@ -61,8 +61,8 @@ class Known:
         )
 
 
-def commonest_spellings(labels: Iterable[str]) -> dict[str, str]:
-    """From each label to the commonest of those that differ from it in letter case alone."""
+def commonest_spellings(labels: Iterable[str] | Mapping[str, int]) -> dict[str, str]:
+    """From each label to the commonest of those that differ from it in letter case alone. Takes counts too."""
     counts, best = Counter(labels), dict[str, str]()
     for label in sorted(counts, key=lambda label: (-counts[label], label)):
         best.setdefault(label.casefold(), label)

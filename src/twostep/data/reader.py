@@ -117,12 +117,16 @@ def _lacks_corner(head: list[Row]) -> bool:
 def _header_position(rows: list[list[str]], header_names: tuple[str, ...]) -> int:
     """The first row that is about as wide as the table."""
     width = sorted(map(_extent, rows))[len(rows) * 3 // 4]
-    full = [k for k, row in enumerate(rows) if 1 + sum(map(bool, row[1:])) >= FULL_HEADER * width]
-    named = [k for k in full if headers.find(rows[k], header_names)]
-    start = next(iter(named or full), 0)
-    # A narrow header above rows of data is no title: take it, so that its width is reported.
+    filled = [1 + sum(map(bool, row[1:])) for row in rows]  # the corner may be empty
+    full = [k for k, count in enumerate(filled) if count >= FULL_HEADER * width]
+    start = next((k for k in full if not rows[k][0].startswith("#")), 0)
+    # Beside a table of two columns, a line such as `Date,today` is as wide as the header.
+    for k in range(len(rows) if width == 2 else start + 1):
+        if 2 * filled[k] > width and _extent(rows[k]) >= FULL_HEADER * width and headers.find(rows[k], header_names):
+            return k
+    # A narrow or patchy row of names right above rows of numbers is no title.
     above, numbers = rows[start - 1], sum(map(is_number, rows[start]))
-    if start and not named and numbers and len(above) > 1 and all(above[1:]):
+    if start and numbers and filled[start - 1] > max(1, 0.6 * len(above)):
         return start - bool(headers.find(above, headers.IDENTIFIER) or (len(above) > 2 and numbers > 1))
     return start
 
@@ -132,10 +136,10 @@ def _body(path: Path, rows: Iterator[Row], header: Row, margin: int) -> Iterator
     width, named = len(header.cells), _extent(header.cells)
     for row in rows:
         cells = row.cells
-        if cells == header.cells:  # files that were joined end to end
+        if len(cells) == 1 or cells == header.cells:  # a footnote, or files that were joined end to end
             continue
         if len(cells) != width:
-            if _extent(cells) > width or 1 < len(cells) < named:
+            if _extent(cells) > width or len(cells) < named:
                 raise InputError(
                     f"{path}, row {row.number} has {len(cells)} cells, but the header (row {header.number}) has "
                     f"{width}. Check for a cut-off file, or for a separator or decimal comma in an unquoted cell."

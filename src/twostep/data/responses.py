@@ -145,7 +145,8 @@ def _numbers(listing: Listing, column: int, rows: pd.Series) -> Floats:
 
 
 def _screen(table: Table, found: Measurements, metric: Metric, notes: Notes) -> Screen:
-    spelling = commonest_spellings(name for name, _ in found.drugs)
+    counts = pd.Series(np.bincount(found.drug, minlength=len(found.drugs)), [name for name, _ in found.drugs])
+    spelling = commonest_spellings(counts.groupby(level=0).sum().to_dict())
     notes.listed("Merged {} drug names into another letter case.", sorted(k for k, v in spelling.items() if k != v))
     drug_keys = [(spelling[name], drug_id) for name, drug_id in found.drugs]
     drugs = sorted({key for key in drug_keys if key[0]}, key=lambda key: (key[0].casefold(), key[1]))
@@ -157,6 +158,8 @@ def _screen(table: Table, found: Measurements, metric: Metric, notes: Notes) -> 
     drug = np.array([position.get(key, -1) for key in drug_keys])[found.drug]
     sample = pd.Index(samples).get_indexer(found.samples)[found.sample]
     named = (drug >= 0) & (sample >= 0)
+    if not named.any():
+        raise InputError(f"{table.path} has no response with both a sample and a drug. {table.describe()}")
     if not named.all():
         notes.add(f"Ignored {np.count_nonzero(~named):,} values without a sample or a drug.")
     responses = np.full((len(drugs), len(samples)), np.nan)
