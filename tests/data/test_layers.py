@@ -52,6 +52,8 @@ def test_counts_and_tpm_are_logged(tables, build, noted):
     counts = (10 * tpm).round().astype(int)
     expected = np.log2(1e6 * counts.div(counts.sum(axis=1), axis=0) + 1)
     np.testing.assert_allclose(frame(build(expression=counts), "expression"), expected, atol=1e-5)
+    ids_last = (counts + np.arange(40)[:, None] * 10_000).reset_index().iloc[:, ::-1]
+    assert list(frame(build(expression=ids_last), "expression")) == list(counts)
     with pytest.raises(InputError, match="too far from 0 for log expression"):
         build(expression=tpm, expression_scale="log")
 

@@ -180,6 +180,15 @@ def test_a_cellminer_workbook_has_titles_and_numeric_annotation(shared_data):
     assert (found.columns[0], found.labels[1][0], found.values[0, 0]) == ("BR:MCF7", "JAK1", np.float32(0.809))
 
 
+def test_no_real_gene_or_cell_line_is_taken_for_annotation(shared_data):
+    annotation = shared_data / "kusch2020" / "Annotation"
+    files = [annotation / f"{name}Order.csv" for name in ("Gene", "Cellline", "Drug")]
+    names = [name for file in files for name in pd.read_csv(file, header=None, na_filter=False)[0] if name]
+    names += pd.read_csv(shared_data / "nci60" / "expression.tsv.gz", sep="\t", index_col=0, nrows=0).columns.tolist()
+    Path("a.csv").write_text(pd.DataFrame(0.5, ["s", "t"], names).to_csv())
+    assert read_grid(read_table(Path("a.csv"))).columns == [" ".join(name.split()) for name in names]
+
+
 CELLS = st.sampled_from(
     ["", "sample", "drug", "gene", "tissue", "auc", "L-00", "L-01", "A", "0", "1", "0.5", "NA", "Total"]
 )

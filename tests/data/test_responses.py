@@ -58,6 +58,12 @@ def test_a_long_table_is_known_by_its_shape_too(rows, build, content):
     assert content(build(response=rows.set_axis(["who", "what", "area"], axis=1))) == content(build())
 
 
+@pytest.mark.parametrize("other", ["tissue", "cell line name"])
+def test_annotation_of_samples_is_not_taken_for_drugs(tables, build, other):
+    with pytest.raises(InputError, match="needs a column named `drug`"):
+        build(response=tables["tissue"].set_axis([other], axis=1).assign(AUC=tables["response"]["Alpha"]))
+
+
 def test_hopeless_drugs_are_skipped_and_the_rest_run(tables, build):
     table = tables["response"].assign(Empty=np.nan, Flat=0.9, Two=[0.5, 0.6] + [np.nan] * 38)
     for response in (table, table.melt(var_name="drug", ignore_index=False).reset_index()):

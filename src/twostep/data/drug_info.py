@@ -48,8 +48,8 @@ def annotate(drugs: list[Drug], info: pd.DataFrame, path: Path, notes: Notes) ->
     for drug in drugs:
         names = [name.casefold() for name in (drug.name, *drug.synonyms)]
         lookups = [(by_id, drug.id.casefold()), *((by_name, name) for name in names), (by_id, names[0])]
-        rows = next((index[key] for index, key in lookups if key and key in index), [])
-        if len(rows) == 0:
+        rows = next((list(index[key]) for index, key in lookups if key and key in index), [])
+        if not rows:
             absent.append(drug.name)
         values = {field: {records[row][field] for row in rows} - {""} for field in FIELDS}
         agreed = {field: found.pop() if len(found) == 1 else "" for field, found in values.items()}

@@ -50,8 +50,7 @@ def _model_list(lines: pd.Index) -> dict[str, str]:
 def _screen(source: str, known: Known, settings: CohortSettings, notes: Notes) -> Screen:
     if source == "kusch_response":
         return kusch.read_screen()
-    stated = replace(settings, response_metric=settings.response_metric or Metric.AUC)
-    screen = read_screen(source_path(source), known, stated, notes)
+    screen = read_screen(source_path(source), known, settings, notes)
     if source != "iorio_ic50":
         return screen
     responses = {drug.id: drug.response for drug in screen.drugs}

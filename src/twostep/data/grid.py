@@ -127,7 +127,8 @@ def _sort_columns(table: Table, words: dict[str, float]) -> tuple[list[int], Mas
     names = list(map(headers.plain, table.header))
     labels = {*table.text_columns(words), *table.find(headers.IDENTIFIER)}
     first = table.examples[0]
-    if not labels or not names[0] or (all(map(str.isdecimal, first)) and len(set(first)) == len(first) > 4):
+    numbered = all(map(str.isdecimal, first)) and len(set(first)) == len(first) > 4  # as counts may be too
+    if not labels or not names[0] or (numbered and (1 in labels or not table.find(headers.IDENTIFIER))):
         labels.add(0)
     labels |= {k for k, name in enumerate(names) if headers.ANNOTATION.fullmatch(name)}
     totals = [k for k, name in enumerate(names) if headers.TOTAL.fullmatch(name)]

@@ -19,7 +19,7 @@ IDENTIFIER = (*SAMPLE, *GENE, *DRUG, *DRUG_ID, "id", "name")
 
 # Columns that hold numbers but no measurements. CellMiner adds a footnote letter to each.
 ANNOTATION = re.compile(
-    r"(entrez(gene)?(id)?|chr|chromosome|start|end|strand|(gene)?length|locusid|probe(set)?id|genetitle)[a-h]?"
+    r"chr|(entrez(gene)?(id)?|chromosome|start|end|strand|(gene)?length|locusid|probe(set)?id|genetitle)[a-h]?"
 )
 TOTAL = re.compile(r"(grand)?totals?|sum|mean|average")
 

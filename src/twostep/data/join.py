@@ -16,7 +16,7 @@ from twostep.settings.cohort import MAX_SAMPLES, MAX_VALUES
 
 def join(parts: Parts, screen: Screen, only: Texts | None, simulated: bool) -> Cohort:
     """The samples are all that have any data type, or those of them that are in `only`."""
-    spelling = shared_spellings([part.samples.tolist() for part in (screen, *parts.blocks.values())])
+    spelling = shared_spellings([screen.samples.tolist(), *(block.samples.tolist() for block in parts.blocks.values())])
     respelt = sorted(f"{sample} as {best}" for sample, best in spelling.items() if sample != best)
     parts.notes_on("samples").listed("Matched {} samples across letter case.", respelt)
     screen = replace(screen, samples=texts(map(spelling.__getitem__, screen.samples)))

@@ -63,7 +63,8 @@ def _orient(
 
 def matrix_block(matrix: Matrix, data_type: str, kind: Kind, settings: CohortSettings, notes: Notes) -> Block:
     matrix = _without_empty(matrix, kind, notes)
-    features, values = matrix.features, matrix.values
+    features = matrix.features
+    values: Array = matrix.values
     if kind is Kind.EVENTS:
         features, values = to_events(matrix, data_type, notes)
     elif data_type == "expression":

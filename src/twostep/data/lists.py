@@ -58,7 +58,8 @@ class Listing:
 
     def partner(self, names: tuple[str, ...], sample_column: int) -> pd.Series:
         """The column with one of these names, or else the only other one."""
-        others = [k for k in self.sample_columns if k != sample_column]
+        claimed = [sample_column, *self.table.find((*headers.SAMPLE, *headers.TISSUE))]
+        others = [k for k in self.sample_columns if k not in claimed]
         if not self.table.find(names) and len(others) != 1:
             wanted = next(name for name in names if name in ("gene", "tissue", "drug"))
             raise InputError(f"{self.table.path} needs a column named `{wanted}`. {self.table.describe()}")

@@ -95,7 +95,7 @@ def _table_s4a(table: Table, known: Known, notes: Notes) -> Measurements:
 
 def _long(table: Table, known: Known, settings: CohortSettings, notes: Notes) -> Measurements:
     value = _value_column(table, settings)
-    candidates = [k for k in table.used_columns() if k != value and (k in table.text_columns() or k < 2)]
+    candidates = sorted({0, 1, *table.text_columns()} - {value})  # ids may be numbers
     listing = read_listing(table, candidates, DRUG_COLUMNS, (headers.plain(table.header[value]),))
     samples, column = listing.samples(known)
     ids = listing.first_of(headers.DRUG_ID)
@@ -124,7 +124,8 @@ def _value_column(table: Table, settings: CohortSettings) -> int:
     metrics = {k: metric for k, name in enumerate(table.header) if (metric := named_metric(name))}
     labels = {*table.text_columns(), *table.find(headers.IDENTIFIER)}
     numeric = [k for k in table.used_columns() if k not in labels and table.header[k]]
-    stated = [k for k, metric in metrics.items() if metric == settings.response_metric]
+    wanted = settings.response_metric or (Metric.AUC if settings.source in ("gdsc1", "gdsc2") else None)
+    stated = [k for k, metric in metrics.items() if metric == wanted]
     for found in (stated, [*metrics, *table.find(VALUE)], numeric):
         if len(found) == 1:
             return found[0]
