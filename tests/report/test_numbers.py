@@ -18,6 +18,8 @@ from twostep.report.overview.statistics import pairwise_tests
 from twostep.report.section import publish
 from twostep.report.style import DIVERGING, SEQUENTIAL, data_type_colours, fit, text_width
 
+pytestmark = pytest.mark.filterwarnings("ignore:Glyph")
+
 GROUPS = {"a": [0.71, 0.78, 0.66, 0.83, 0.74], "b": [0.69, 0.75, 0.65, 0.79, 0.72], "c": [0.55, 0.61, 0.58, 0.6, 0.52]}
 
 
