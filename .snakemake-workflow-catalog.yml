@@ -1,5 +1,5 @@
 usage:
   software-stack-deployment:
-    conda: false
+    conda: true
     apptainer: false
   report: true

@@ -3,8 +3,26 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python >=3.11
+  - python>=3.11,<3.14
+  - annotated-types>=0.7
+  - jinja2>=3.1
+  - matplotlib-base>=3.9
+  - numba>=0.61
+  - numpy>=2.0
+  - pandas>=3.0
+  - pillow>=10.1
+  - platformdirs>=4.0
+  - pooch>=1.8
+  - pyarrow>=17
+  - pydantic>=2.12
+  - python-calamine>=0.3
+  - pyyaml>=6.0
+  - rdata>=0.11
+  - scikit-learn>=1.8
+  - scipy>=1.15
+  - seaborn-base>=0.13
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
   - pip
-  # Snakemake is not on conda-forge, so the locked PyPI releases serve here too.
-  - pip:
-      - -r requirements.lock
+  - pip: # not on conda-forge
+      - snakemake>=9.27,<10

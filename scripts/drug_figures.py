@@ -1,5 +1,3 @@
-import gc
-
 from twostep.data.store import is_simulated
 from twostep.job import run
 from twostep.layout import Results
@@ -18,5 +16,4 @@ def main(results: Results, drug: str, split: str, summary: SummarySettings, sett
     publish(folder, found.summary["drug"], omissions, charts, simulated=is_simulated(results.cohort))
 
 
-gc.freeze()  # searching the imported libraries for garbage would take a tenth of the job
 run(main)

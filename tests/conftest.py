@@ -44,7 +44,10 @@ def run_once(tmp_path_factory):
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not (folder / "finished").exists():
                 options |= {"config": prepare(folder)} if prepare else {}
-                (folder / "finished").write_text(snakemake(folder, *arguments, **options).stdout)
+                done = snakemake(folder, *arguments, check=False, **options)
+                (folder / "finished").write_text(done.stdout[-3000:] if done.returncode else "")
+        if failure := (folder / "finished").read_text():
+            pytest.fail(failure, pytrace=False)
         return Results(next(folder.glob("results/*")))
 
     return run

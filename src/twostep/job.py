@@ -4,6 +4,7 @@ The command is `script.py RESULTS [wildcard=value ...] LOG`. `main` gets the res
 settings in the job's stamp. A job can see no other settings, so it cannot depend on one without rerunning.
 """
 
+import gc
 import resource
 import sys
 import traceback
@@ -40,6 +41,7 @@ def restore(hint: Any, value: Any) -> Any:
 
 
 def run(main: Callable[..., None]) -> None:
+    gc.freeze()  # searching the imported libraries for garbage would take a tenth of a job
     script, root, *pairs, log_path = sys.argv
     name, results = Path(script).stem, Results(Path(root))
     wildcards = dict(pair.split("=", 1) for pair in pairs)
@@ -56,6 +58,7 @@ def run(main: Callable[..., None]) -> None:
             print(message if expected else f"{traceback.format_exc()}\n{message}", file=log)
             sys.exit(1)
         print(_cost(), file=log)
+    gc.freeze()  # and so would the last search, at exit
 
 
 def _cost() -> str:

@@ -1,5 +1,7 @@
 """The workflow's files, and a new project folder that uses them."""
 
+import hashlib
+from contextlib import suppress
 from pathlib import Path
 
 from twostep.errors import InputError
@@ -8,6 +10,15 @@ from twostep.errors import InputError
 _PACKAGE = Path(__file__).parent
 FILES = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
 WORKFLOW = str(FILES / "workflow" / "Snakefile")
+
+
+def link_package(folder: Path) -> Path:
+    """A folder for PYTHONPATH that holds this package and none of the libraries that are installed beside it."""
+    holder = folder / f"package-{hashlib.sha256(bytes(_PACKAGE)).hexdigest()[:8]}"
+    holder.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        (holder / "twostep").symlink_to(_PACKAGE)
+    return holder
 
 
 def create_project(folder: Path) -> list[Path]:

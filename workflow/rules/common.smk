@@ -1,4 +1,4 @@
-"""The validated config, and the helpers with which rules declare their jobs."""
+# The validated config, and the helpers with which rules declare their jobs.
 
 import shlex
 import sys
@@ -6,6 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
+from snakemake.settings.types import DeploymentMethod
 
 from twostep import resources as job_resources
 from twostep.config import validate
@@ -13,6 +14,7 @@ from twostep.errors import InputError
 from twostep.files import read_json
 from twostep.layout import Results, folds_in
 from twostep.lock import lock
+from twostep.project import link_package
 from twostep.stamps import write_stamp
 
 PROJECT = Path(str(workflow.current_basedir)).resolve().parents[1]
@@ -26,6 +28,10 @@ try:
         lock(RESULTS)
 except InputError as error:
     raise WorkflowError(str(error)) from None
+
+# A conda environment has the libraries, and borrows the package that this Snakemake runs.
+IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+PYTHON = ["env", f"PYTHONPATH={link_package(RESULTS.work)}", "python"] if IN_CONDA else [sys.executable]
 
 memory = partial(job_resources.memory, RESULTS.cohort)
 minutes = partial(job_resources.minutes, RESULTS.cohort)
@@ -44,7 +50,7 @@ def stamp(name, files=(), **settings):
 
 def job(name):
     """The command that runs a script, with the job's wildcards as its arguments."""
-    start = [sys.executable, "-P", str(script_of(name)), str(RESULTS.root)]
+    start = [*PYTHON, "-P", str(script_of(name)), str(RESULTS.root)]
 
     # Snakemake does not track a parameter that takes `input`, so moving the installation reruns nothing.
     def command(wildcards, input):
@@ -66,7 +72,9 @@ def _read_once(path, _version):
 
 
 def for_each_drug(*patterns):
-    return lambda wildcards: list(dict.fromkeys(str(path).format(drug=key) for key in plan()["drugs"] for path in patterns))
+    return lambda wildcards: list(
+        dict.fromkeys(str(path).format(drug=key) for key in plan()["drugs"] for path in patterns)
+    )
 
 
 def for_each_fold(pattern):

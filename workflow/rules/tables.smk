@@ -1,4 +1,4 @@
-"""The tables of all drugs, and the record of what they were made from."""
+# The tables of all drugs, and the record of what they were made from.
 
 from twostep.data.sources import SOURCES, cohort_sources
 from twostep.provenance import versions
@@ -31,7 +31,7 @@ rule record:
             "record",
             files=CONFIG.cohort.files,
             config=CONFIG,
-            versions=versions(),
+            installed=versions(),
             downloads={SOURCES[name].url: SOURCES[name].checksum for name in cohort_sources(CONFIG.cohort)},
         ),
         RESULTS.cohort.manifest,

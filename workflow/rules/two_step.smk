@@ -1,4 +1,4 @@
-"""The two-step study: folds, principal components, first step, second step and ablations."""
+# The two-step study: folds, principal components, first step, second step and ablations.
 
 SECOND_STEP = {"seed": CONFIG.seed, "folds_per_job": CONFIG.folds_per_job, "settings": CONFIG.second_step}
 

@@ -1,0 +1,107 @@
+"""Measures twostep and its peers, one thread each. All parts together take over an hour on two cores.
+
+    python benchmarks/run.py FOLDER [--config real.yaml] [--parts peers study ...]
+
+FOLDER is for scratch files, and should be new. Paths in the config must be absolute. The peers need R with glmnet,
+ranger, nnet, e1071 and gbm.
+"""
+
+import argparse
+import os
+from pathlib import Path
+from typing import Any
+
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+
+import algorithms
+import first_step
+import numpy as np
+import svr
+import yaml
+from commands import Project
+
+from twostep.data.store import load_cohort
+from twostep.models.algorithms.registry import compile_kernels
+from twostep.project import FILES
+
+Config = dict[str, Any]
+
+
+def peers(folder: Path, config: Config, rng: np.random.Generator) -> None:
+    project = Project(folder / "peers", config)
+    results = project.results
+    project.snakemake("import and folds", str(results.plan.relative_to(project.folder)))
+    project.snakemake("dry run of the full DAG", "--dry-run")
+    project.snakemake("components", *(str(results.components(k).relative_to(project.folder)) for k in range(1, 11)))
+    milliseconds, problems = first_step.measure(results, 20, rng)
+    print(f"\nFirst step, ms:\n{milliseconds.round(2).to_string()}")
+    times = algorithms.measure(problems).pivot(index="algorithm", columns="implementation", values="milliseconds")
+    times["fastest"] = times.drop(columns=algorithms.PRODUCT).min(axis=1)
+    times = times[[algorithms.PRODUCT, algorithms.SCIKIT_LEARN, "fastest"]]
+    times.loc["all 13"] = times.sum()
+    print(f"\nSecond step, ms:\n{times.round(3).to_string()}")
+    drugs = load_cohort(results.cohort).drugs
+    for number in rng.choice(len(drugs), 3, replace=False):
+        one = Project(folder / f"drug-{number}", config | {"drugs": [drugs[number].name]})
+        one.snakemake(f"{drugs[number].name}, from an empty folder to its report")
+
+
+def study(folder: Path, config: Config, rng: np.random.Generator) -> None:
+    project = Project(folder / "study", config)
+    project.time("check", "twostep", "check")
+    project.snakemake("tables", "tables")
+    project.snakemake("jang", "jang")
+    project.snakemake("figures and report")
+    project.snakemake("rerun without a change")
+    project.predict()
+
+
+def one_change(folder: Path, config: Config, rng: np.random.Generator) -> None:
+    """After `study`. A new target of one drug reruns the same jobs as an edit of its responses."""
+    project = Project(folder / "study", config | {"cohort": config.get("cohort", {}) | {"drug_info": "info.csv"}})
+    drug = rng.choice([drug.name for drug in load_cohort(project.results.cohort).drugs])
+    (project.folder / "info.csv").write_text(f'drug,targets\n"{drug}",changed\n')
+    project.snakemake(f"rerun after a change to {drug}")
+
+
+def packed(folder: Path, config: Config, rng: np.random.Generator) -> None:
+    Project(folder / "packed", config | {"folds_per_job": 10}).snakemake("tables, folds_per_job: 10", "tables")
+
+
+def cytotoxic(folder: Path, config: Config, rng: np.random.Generator) -> None:
+    project = Project(folder / "cytotoxic", config)
+    project.snakemake("cytotoxic", "cytotoxic")
+    print(svr.measure(project.results).to_string(index=False))
+
+
+def scale(folder: Path, config: Config, rng: np.random.Generator) -> None:
+    """The demo, and the demo with ten times the samples, the genes or the drugs."""
+    demo = yaml.safe_load((FILES / "config" / "demo.yaml").read_text())
+    sizes = demo["cohort"]["simulation"]
+    for name, change in {"demo": {}, **{name: {name: 10 * size} for name, size in sizes.items()}}.items():
+        project = Project(folder / name, demo | {"cohort": demo["cohort"] | {"simulation": sizes | change}})
+        project.time(f"{name}: check", "twostep", "check")
+        project.snakemake(f"{name}: default run")
+        project.predict()
+        project.config["cytotoxic"] = {"drugs": ["Expressotaxel"]}
+        project.snakemake(f"{name}: cytotoxic, one drug", "cytotoxic")
+
+
+def large(folder: Path, config: Config, rng: np.random.Generator) -> None:
+    cohort = {"source": "simulated", "simulation": {"samples": 10_000, "genes": 20_000, "drugs": 3}}
+    Project(folder / "large", {"cohort": cohort}).snakemake("10,000 samples × 20,000 genes, 3 drugs: tables", "tables")
+
+
+PARTS = {part.__name__: part for part in (peers, study, one_change, packed, cytotoxic, scale, large)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--config", type=Path, help="of the real study; by default GDSC is downloaded")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--seed", type=int, default=0, help="for drawing drugs and folds")
+    arguments = parser.parse_args()
+    compile_kernels()
+    real = yaml.safe_load(arguments.config.read_text()) if arguments.config else {}
+    for name in arguments.parts:
+        PARTS[name](arguments.folder.resolve(), real, np.random.default_rng(arguments.seed))
