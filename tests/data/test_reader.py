@@ -154,6 +154,10 @@ def test_an_archive_of_several_tables_is_ambiguous():
         read_table(Path("a.zip"))
 
 
+def test_a_table_that_only_starts_like_table_s4a_is_an_ordinary_one(build):
+    assert build(response="Cell line cosmic identifiers,X\nL-00,0.5\n").drugs[0].response[0] == 0.5
+
+
 def test_ids_that_fit_both_axes_need_a_corner(build):
     numbers = pd.Index([str(k) for k in range(1, 31)], name="sample")
     square = pd.DataFrame(np.linspace(0.4, 1, 900).reshape(30, 30), numbers, numbers.rename(None))

@@ -1,6 +1,6 @@
 """Downloads, and their import with the user's files into one cohort."""
 
-from twostep.data.sources import cohort_sources, source_path
+from twostep.data.sources import cohort_sources, import_megabytes, source_path
 from twostep.layout import DOWNLOADS
 
 # Not an input of the rule: a download's path pins its content, so nothing ever makes it out of date.
@@ -39,7 +39,7 @@ rule import_cohort:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=lambda wildcards, attempt: 4000 * attempt,
+        mem_mb=lambda wildcards, attempt: import_megabytes(CONFIG.cohort) * attempt,
         runtime=lambda wildcards, attempt: 20 * attempt,
     params:
         job("import_cohort"),

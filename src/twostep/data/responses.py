@@ -9,7 +9,7 @@ import pandas as pd
 
 from twostep.arrays import Floats, Ints
 from twostep.data import headers
-from twostep.data.cells import NumberReader, is_missing
+from twostep.data.cells import NumberReader, is_missing, text
 from twostep.data.cohort import Drug
 from twostep.data.grid import MAX_REPORTED_CELLS, Grid, check_size, read_grid
 from twostep.data.lists import Listing, read_listing, row_names
@@ -42,7 +42,7 @@ class Measurements:
 
 def read_screen(path: Path, known: Known, settings: CohortSettings, notes: Notes) -> Screen:
     table = read_table(path, (*headers.SAMPLE, *DRUG_COLUMNS))
-    if table.header[0] == S4A_CORNER:
+    if table.header[0] == S4A_CORNER and len(table.head) > 1 and not table.head[0].cells[0]:
         found = _table_s4a(table, known, notes)
     elif settings.response_column or _is_long(table):
         found = _long(table, known, settings, notes)
@@ -88,7 +88,7 @@ def _table_s4a(table: Table, known: Known, notes: Notes) -> Measurements:
     """Iorio's ln IC50s have two header rows: drug ids, then drug names."""
     names = dict(zip(table.header, table.head.pop(0).cells, strict=True))
     found = _wide(read_grid(table, float), known, notes)
-    found.drugs = [(str(names[drug_id]).strip(), drug_id) for drug_id, _ in found.drugs]
+    found.drugs = [(text(names.get(drug_id)) or drug_id, drug_id) for drug_id, _ in found.drugs]
     found.column = Metric.LN_IC50
     return found
 

@@ -78,3 +78,10 @@ def cohort_sources(settings: CohortSettings, data_types: Collection[str] = DATA_
 def needs_model_list(settings: CohortSettings) -> bool:
     """Whether lines may be named by SIDM id."""
     return bool(settings.response or settings.data_files or settings.source != "gdsc")
+
+
+def import_megabytes(settings: CohortSettings) -> int:
+    """Memory to ask for. A compressed table unpacks to many times its size, but never beyond the size limits."""
+    unpacked = 20 * sum(file.stat().st_size for file in settings.files if file.is_file())
+    simulated = 10 * settings.simulation.samples * (settings.simulation.genes + settings.simulation.events)
+    return 1500 + min(4500, (unpacked + simulated) // 10**6)
