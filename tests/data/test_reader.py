@@ -189,7 +189,8 @@ def test_no_real_gene_or_cell_line_is_taken_for_annotation(shared_data):
     files = [annotation / f"{name}Order.csv" for name in ("Gene", "Cellline", "Drug")]
     names = [name for file in files for name in pd.read_csv(file, header=None, na_filter=False)[0] if name]
     names += pd.read_csv(shared_data / "nci60" / "expression.tsv.gz", sep="\t", index_col=0, nrows=0).columns.tolist()
-    Path("a.csv").write_text(pd.DataFrame(0.5, ["s", "t"], names).to_csv())
+    names = sorted(set(names))
+    Path("a.csv").write_text(",".join(["sample", *(f'"{name}"' for name in names)]) + "\ns" + ",0.5" * len(names))
     assert read_grid(read_table(Path("a.csv"))).columns == [" ".join(name.split()) for name in names]
 
 
@@ -198,7 +199,7 @@ CELLS = st.sampled_from(
 )
 
 
-@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.sampled_from(["response", "expression", "mutation", "cnv", "tissue", "drug_info"]),
     st.integers(1, 4).flatmap(lambda width: st.lists(st.lists(CELLS, min_size=width, max_size=width), max_size=5)),
