@@ -14,6 +14,7 @@ from twostep.prediction.command import predict
 from twostep.prediction.store import Predictor, predictor_path, save_predictor
 from twostep.settings.blend import BlendSettings
 from twostep.settings.study import FoldSettings
+from twostep.studies.folds import split_samples
 
 NEW = 60
 DRUGS = ["Mutanib", "Expressotaxel", "Noisoplatin"]
@@ -22,7 +23,8 @@ DRUGS = ["Mutanib", "Expressotaxel", "Noisoplatin"]
 def store(cohort, folder):
     results = Results(folder)
     save_cohort(cohort, results.cohort)
-    save_predictor(Predictor(tuple(drug.key for drug in cohort.drugs), FoldSettings(), BlendSettings()), results)
+    keys, partition = [drug.key for drug in cohort.drugs], split_samples(cohort.omics.samples, 10, 1).tolist()
+    save_predictor(Predictor(keys, partition, FoldSettings(), BlendSettings()), results)
     return folder
 
 
@@ -83,6 +85,14 @@ def test_the_cross_validated_score_is_that_of_the_given_data_types_and_genes(run
     assert (with_marker["Mutanib"] > 0.85).all()
     assert (with_marker["Expressotaxel"] < 0.65).all()
     assert (run(mutation=mutation.drop(columns="GENE1"))["cv_roc_auc"]["Mutanib"] < 0.65).all()
+
+
+def test_samples_of_one_tissue_do_not_count_against_the_cross_validated_score(cohort, run, tmp_path):
+    rng = np.random.default_rng(0)
+    drugs = [replace(cohort.drugs[0], name=f"d{k}", response=rng.random(240)) for k in range(40)]
+    tissue = pd.DataFrame({"tissue": ["Blood"]}, pd.Index(["new"], name="sample"))
+    table = run(store(replace(cohort, drugs=drugs), tmp_path / "noise"), None, tissue=tissue)
+    assert abs(table["cv_roc_auc"].mean() - 0.5) < 3 * table["cv_roc_auc"].sem()
 
 
 def test_a_sample_gets_the_same_digits_alone_and_in_a_mixed_batch(run, expression, mutation):

@@ -40,7 +40,7 @@ rule blend:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(300, grams=7),
+        mem_mb=memory(300, grams=6),
         runtime=minutes(2, power=2),
     params:
         job("blend"),
@@ -52,6 +52,7 @@ rule predictor:
     input:
         stamp("predictor", settings=CONFIG.blend, folds=CONFIG.folds),
         RESULTS.plan,
+        RESULTS.partition,
     output:
         predictor_path(RESULTS),
     log:

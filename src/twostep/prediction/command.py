@@ -23,6 +23,8 @@ def predict(results: Path, files: dict[str, Path], drugs: Sequence[str] | None, 
     """Score the samples in `files`, by data type, for these drugs (None: all of the run)."""
     run = Results(results)
     predictor, omics = load_predictor(run), load_omics(run.cohort)
+    if len(predictor.partition) != len(omics.samples):
+        raise InputError(f"The cohort in {results} has changed since its last run. Run `snakemake tables` again.")
     chosen = select_drugs([load_drug(run.cohort, key) for key in predictor.drugs], drugs)
     _check_output(output, files)
     batches, notes = read_samples(omics, files, predictor.settings)

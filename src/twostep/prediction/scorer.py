@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from twostep.arrays import Floats, Ints
 from twostep.data.cohort import Drug, Omics, to_response
 from twostep.data.parts import positions
 from twostep.models.blend.model import kernel_blend
@@ -38,16 +39,16 @@ class Scorer:
         settings, folds = self.predictor.settings, self.predictor.folds
         sensitivity = np.pad(drug.sensitivity, (0, len(self.batch.samples)), constant_values=np.nan)
         labels = label_extremes(sensitivity, self.training, folds.quantile)
-        labelled = self.training & (labels != UNLABELLED)
         screened = np.count_nonzero(self.training & ~np.isnan(sensitivity))
         scores = response = np.full(len(sensitivity), np.nan)
-        left_out_roc_auc = np.nan
-        if screened >= folds.min_samples and labelled.any():
+        cv_roc_auc = np.nan
+        if screened >= folds.min_samples and SENSITIVE in labels:
             target = Target.of(sensitivity, self.training)
-            predictions = kernel_blend(self.views, target, settings).predictions
-            scores = target.to_probability(predictions, labels, settings)
-            response = to_response(target.to_sensitivity(predictions), drug.metric)
-            left_out_roc_auc = float(roc_auc(predictions[labelled], labels[labelled] == SENSITIVE))
+            partition = np.array(self.predictor.partition)[target.training]
+            blend = kernel_blend(self.views, target, settings, partition)
+            scores = target.to_probability(blend.predictions, labels, settings)
+            response = to_response(target.to_sensitivity(blend.predictions), drug.metric)
+            cv_roc_auc = _roc_auc_within_folds(blend.cross_validated, labels[target.training], partition)
         expression = self.batch.layers.get("expression")
         return pd.DataFrame(
             {
@@ -58,9 +59,20 @@ class Scorer:
                 "predicted_response": response[self.new],
                 "metric": drug.metric.value,
                 "sensitive_end": drug.metric.sensitive_end,
-                "cv_roc_auc": left_out_roc_auc,
+                "cv_roc_auc": cv_roc_auc,
                 "n": screened,
                 "data_types": "+".join(self.batch.layers),
                 "genes": len(expression.features) if expression else 0,
             }
         )
+
+
+def _roc_auc_within_folds(scores: Floats, labels: Ints, folds: Ints) -> float:
+    """Over all pairs that were held out together, so that neither sample informs the other's score."""
+    right, pairs = 0.0, 0
+    for fold in np.unique(folds):
+        used = (folds == fold) & (labels != UNLABELLED)
+        sensitive = labels[used] == SENSITIVE
+        if count := int(sensitive.sum() * (~sensitive).sum()):
+            right, pairs = right + count * float(roc_auc(scores[used], sensitive)), pairs + count
+    return right / pairs if pairs else np.nan

@@ -20,6 +20,8 @@ FORMAT = 1  # of the record and of the stored cohort
 class Predictor:
     drugs: tuple[str, ...]
     """The keys of the drugs that ran."""
+    partition: tuple[int, ...]
+    """The fold of each sample of the cohort."""
     folds: FoldSettings
     settings: BlendSettings
 
