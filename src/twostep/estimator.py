@@ -1,7 +1,7 @@
 """The two-step model as a scikit-learn-style estimator, for use without Snakemake."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ from twostep.studies import first_step as first
 from twostep.studies import second_step as second
 from twostep.studies.components import fit_components, project
 
-Tables = pd.DataFrame | Mapping[str, pd.DataFrame]
+Tables: TypeAlias = pd.DataFrame | Mapping[str, pd.DataFrame]
 
 
 class TwoStepClassifier(BaseEstimator):

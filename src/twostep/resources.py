@@ -41,6 +41,6 @@ def minutes(folder: CohortFolder, on_gdsc: float, power: float = 1) -> Request:
     def request(wildcards: object, attempt: int) -> int:
         samples, megabytes = _size(folder)
         growth = max(1, megabytes / GDSC_MEGABYTES) * max(1, samples / GDSC_SAMPLES) ** (power - 1)
-        return math.ceil(attempt * on_gdsc * growth)
+        return math.ceil(attempt * on_gdsc * float(growth))
 
     return request

@@ -168,3 +168,13 @@ def test_a_sample_without_a_data_type_gets_the_prevalence():
     )
     assert first.active.any()
     np.testing.assert_allclose(first.scores[:, lacking], first.prevalence)
+
+
+@pytest.mark.parametrize(("shape", "count"), [((40, 3), 3), ((4, 50), 3), ((1, 5), 0), ((60, 20), 7)])
+def test_components_of_small_tables_are_exact(shape, count):
+    values = np.random.default_rng(0).normal(size=shape).astype(np.float32)
+    found = Components.fit(values, 7).axes
+    assert len(found) == count
+    if count:
+        np.testing.assert_allclose(abs(found @ PCA(count).fit(values).components_.T), np.eye(count), atol=1e-3)
+    assert len(Components.fit(np.ones(shape, np.float32), 7).axes) == 0

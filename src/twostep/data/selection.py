@@ -40,7 +40,7 @@ def select_drugs(drugs: Sequence[AnyDrug], wanted: Sequence[str] | None) -> list
     if wanted is None:
         return list(drugs)
     indexes = [(simplify, _index(drugs, simplify, names_of)) for simplify, names_of in LOOKUPS]
-    chosen, problems = set(), []
+    chosen, problems = set[str](), []
     for name in wanted:
         matches = next(filter(None, (index.get(simplify(name.strip())) for simplify, index in indexes)), {})
         if len(matches) == 1:

@@ -28,7 +28,7 @@ def best_cutoffs(scores: Floats, sensitive: Mask) -> Floats:
     cells = cutoffs_passed + width * np.arange(len(scores))[:, None]
     worth = np.broadcast_to(np.where(sensitive, -1.0, 1.0), scores.shape)
     gained = np.bincount(cells.ravel(), worth.ravel(), minlength=width * len(scores)).reshape(-1, width)
-    return CUTOFFS[gained.cumsum(axis=1)[:, :-1].argmax(axis=1)]
+    return np.asarray(CUTOFFS[gained.cumsum(axis=1)[:, :-1].argmax(axis=1)])
 
 
 def roc_auc(scores: Floats, sensitive: Mask) -> Floats:

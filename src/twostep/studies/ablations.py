@@ -47,13 +47,12 @@ def run_drug(
         training, test = labelled_samples(labels, partition, fold)
         samples, cut = np.concatenate([training, test]), len(training)
         inputs, labels = first.scores[first.active].T[samples], labels[samples]
-        measured = []
+        measured, places = [], np.arange(len(samples))
         for algorithm in ALGORITHMS:
             seeds = [algorithm_seed((seed, drug.name, fold), algorithm, names[kept]) for kept in subsets]
             raw = score_subsets(algorithm, inputs[:cut], labels[:cut].astype(float), subsets, seeds, inputs, settings)
-            measured.append(
-                measure_fold(scale(raw, raw[:, :cut]), labels, *np.split(np.arange(len(samples)), [cut]))[1]
-            )
+            _, of_subsets = measure_fold(scale(raw, raw[:, :cut]), labels, places[:cut], places[cut:])
+            measured.append(of_subsets)
         metrics.append(np.stack(measured, axis=1))
         folds += [fold] * len(subsets)
         dropped += ["+".join(names[~kept]) for kept in subsets]

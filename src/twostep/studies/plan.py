@@ -30,11 +30,12 @@ def make_partition(omics: Omics, settings: FoldSettings, seed: int) -> Partition
     if settings.split == "samples":
         return Partition(split_samples(omics.samples, settings.count, seed), settings.quantile)
     # The coarse tissue, so that a held-out histotype has no sibling in training.
-    layer = omics.layers.get("tissue")
-    tissues = np.where(layer.values.any(axis=1), layer.features[layer.values.argmax(axis=1)], "") if layer else []
+    tissues = np.full(len(omics.samples), "")
+    if layer := omics.layers.get("tissue"):
+        tissues = np.where(layer.values.any(axis=1), layer.features[layer.values.argmax(axis=1)], "")
     if len(set(tissues) - {""}) < 2:
         raise InputError("`folds: {split: tissues}` needs at least two tissues. Give `cohort.tissue`.")
-    return Partition(split_groups(np.asarray(tissues), settings.count, seed), settings.quantile)
+    return Partition(split_groups(tissues, settings.count, seed), settings.quantile)
 
 
 def skip_reason(drug: Drug, partition: Partition, settings: FoldSettings) -> str | None:
