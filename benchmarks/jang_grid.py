@@ -17,10 +17,10 @@ from twostep.files import read_json
 from twostep.layout import Results
 from twostep.seeds import derive_seed
 from twostep.settings.jang import JangSettings, WideSettings
-from twostep.studies.comparisons.design import compared_drugs, feature_sets, merge_folds
+from twostep.studies.comparisons.design import compared_drugs, feature_sets
 from twostep.studies.comparisons.grid import cross_validate_grid
 from twostep.studies.comparisons.tables import concatenated_roc_auc
-from twostep.studies.folds import load_partition
+from twostep.studies.folds import load_partition, merge_folds
 
 VARIANTS = {
     "default": JangSettings(),

@@ -3,8 +3,8 @@ from twostep.layout import Results
 from twostep.report.jang import publish_comparisons
 
 
-def main(results: Results) -> None:
-    publish_comparisons(results)
+def main(results: Results, alpha: float) -> None:
+    publish_comparisons(results, alpha)
 
 
 run(main)

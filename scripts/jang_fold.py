@@ -4,9 +4,9 @@ from twostep.job import run
 from twostep.layout import Results
 from twostep.settings.blend import ViewSettings
 from twostep.studies.blend_views import make_views, save_views
-from twostep.studies.comparisons.design import JangFiles, merge_folds
+from twostep.studies.comparisons.design import JangFiles
 from twostep.studies.components import fold_components
-from twostep.studies.folds import load_partition
+from twostep.studies.folds import load_partition, merge_folds
 
 
 def main(results: Results, fold: int, fold_count: int, components: int, views: ViewSettings) -> None:

@@ -2,9 +2,9 @@ from twostep.data.store import load_drug, load_omics
 from twostep.job import run
 from twostep.layout import Results
 from twostep.settings.jang import WideSettings
-from twostep.studies.comparisons.design import feature_sets, merge_folds
+from twostep.studies.comparisons.design import feature_sets
 from twostep.studies.comparisons.grid import cross_validate_grid
-from twostep.studies.folds import load_partition
+from twostep.studies.folds import load_partition, merge_folds
 
 
 def main(

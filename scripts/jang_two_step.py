@@ -6,9 +6,9 @@ from twostep.settings.blend import BlendSettings
 from twostep.settings.second_step import SecondStepSettings
 from twostep.settings.study import FirstStepSettings
 from twostep.studies.blend_views import load_views
-from twostep.studies.comparisons.design import JangFiles, merge_folds
+from twostep.studies.comparisons.design import JangFiles
 from twostep.studies.comparisons.refit import refit
-from twostep.studies.folds import load_partition
+from twostep.studies.folds import load_partition, merge_folds
 
 
 def main(

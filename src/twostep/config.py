@@ -91,6 +91,8 @@ def _explain(problem: ErrorDetails) -> str:
     key = ".".join(path)
     if problem["type"] != "unexpected_keyword_argument":
         given = "" if isinstance(problem["input"], dict) else f" (given: {problem['input']!r})"
+        if key == "cohort.response_metric":
+            given += ". A GI50 or EC50 counts as an IC50, and its negative log10, as in NCI-60, as `pic50`."
         return (f"`{key}`: " if key else "") + problem["msg"].removeprefix("Value error, ") + given
     known = list(keys())
     # A right name under the wrong section is as common as a misspelling.

@@ -53,7 +53,8 @@ def run(main: Callable[..., None]) -> None:
                 main(results, **{key: restore(hints[key], value) for key, value in given.items()})
         except Exception as error:
             expected = isinstance(error, InputError | OSError)
-            message = f"{_describe(name, results, wildcards)} failed: {error if expected else traceback.format_exception_only(error)[-1].strip()}"
+            cause = error if expected else traceback.format_exception_only(error)[-1].strip()
+            message = f"{_describe(name, results, wildcards)} failed: {cause}"
             print(f"\n{message}\n", file=sys.stderr)
             print(message if expected else f"{traceback.format_exc()}\n{message}", file=log)
             sys.exit(1)

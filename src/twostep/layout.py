@@ -42,13 +42,16 @@ class Results:
         self.figures = root / "figures"
         self.report = root / "report"
         self.cohort = CohortFolder(root / "cohort")
-        self.record = root / "run.json"  # config, versions and input checksums
         self.plan = self.work / "plan.json"  # the drugs that run and those that are skipped
         self.partition = self.work / "partition.json"  # changes only when the folds do
         self.kernels = self.work / "kernels.compiled"
 
     def stamp(self, job: str) -> Path:
         return self.work / "stamps" / f"{job}.json"
+
+    def record(self, target: str) -> Path:
+        """The config, versions and input checksums behind a target's tables."""
+        return self.root / "records" / f"{target}.json"
 
     def log(self, name: str) -> Path:
         return self.root / "logs" / f"{name}.log"

@@ -57,3 +57,14 @@ class Metric(StrEnum):
     @property
     def sensitive_end(self) -> str:
         return "high" if self in (Metric.AAC, Metric.PIC50) else "low"
+
+
+class Verdict(StrEnum):
+    """What is left of a biomarker once tissue is accounted for."""
+
+    HOLDS = "holds within tissue"
+    SUGGESTIVE = "suggestive within tissue"
+    EXPLAINED = "explained by tissue"
+    INSEPARABLE = "cannot be told from tissue"
+    IS_TISSUE = "is a tissue"
+    NO_TISSUE = "no tissue data"

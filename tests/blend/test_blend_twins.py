@@ -91,19 +91,6 @@ def test_markers_match_bayesian_averaging_refitted_without_each_sample(rng, roun
     assert_allclose(kernel_blend([view], target, settings).predictions, refitted(predict, target), atol=1e-4)
 
 
-def test_folds_match_refitting_without_each_fold(rng):
-    genes, events = rng.normal(size=(SAMPLES, 20)), rng.random((SAMPLES, 5)) < 0.4
-    target = Target.of(2.0 * events[:, 0] + genes[:, 0] + rng.normal(size=SAMPLES), TRAINING)
-    views = [view_of("expression", Kind.PROFILE, genes), view_of("mutation", Kind.EVENTS, events)]
-    folds = np.arange(TRAINED) % 3
-    fast = kernel_blend(views, target, UNTUNED, folds).cross_validated
-    for fold in range(3):
-        kept = np.flatnonzero(folds != fold)
-        without = Target(kept, np.setdiff1d(np.arange(SAMPLES), kept), None, target.values[kept])
-        slow = kernel_blend(views, without, UNTUNED).predictions[:TRAINED]
-        assert_allclose(fast[folds == fold], slow[folds == fold], atol=1e-4)
-
-
 def test_tuning_reaches_the_mode_of_the_posterior(rng):
     factors = [rng.normal(size=(SAMPLES, width)) / np.sqrt(width) for width in (4, 30)]
     y, prior = zscore(factors[0].sum(axis=1) + rng.normal(size=SAMPLES)), np.array([0.05, 0.4, 0.4])

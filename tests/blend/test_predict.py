@@ -11,8 +11,9 @@ from twostep.data.store import load_cohort, save_cohort
 from twostep.errors import InputError
 from twostep.layout import Results
 from twostep.prediction.command import predict
-from twostep.prediction.store import Predictor, predictor_path, save_predictor
+from twostep.prediction.store import predictor_path, save_predictor
 from twostep.settings.blend import BlendSettings
+from twostep.settings.cohort import CohortSettings
 from twostep.settings.study import FoldSettings
 from twostep.studies.folds import split_samples
 
@@ -20,11 +21,11 @@ NEW = 60
 DRUGS = ["Mutanib", "Expressotaxel", "Noisoplatin"]
 
 
-def store(cohort, folder):
+def store(cohort, folder, **reading):
     results = Results(folder)
     save_cohort(cohort, results.cohort)
     keys, partition = [drug.key for drug in cohort.drugs], split_samples(cohort.omics.samples, 10, 1).tolist()
-    save_predictor(Predictor(keys, partition, FoldSettings(), BlendSettings()), results)
+    save_predictor(results, keys, partition, FoldSettings(), BlendSettings(), CohortSettings(**reading))
     return folder
 
 
@@ -173,3 +174,34 @@ def test_the_cohort_and_the_record_of_a_run_are_enough(demo_run, run, tmp_path):
     cohort = load_cohort(moved.cohort)
     expression = table_of(cohort.omics, "expression")
     assert run(moved.root, None, expression=expression)["score"].count() == len(expression) * len(cohort.drugs)
+
+
+def test_a_cohort_that_a_failed_run_replaced_is_refused(cohort, run, expression, tmp_path):
+    folder = store(cohort, tmp_path / "replaced")
+    renamed = replace(cohort.omics, samples=np.char.add("x", cohort.omics.samples))
+    save_cohort(replace(cohort, omics=renamed, drugs=cohort.drugs[:1]), Results(folder).cohort)
+    with pytest.raises(InputError, match="has changed since its last whole run"):
+        run(folder, expression=expression)
+
+
+def test_an_empty_event_cell_means_the_same_alone_and_in_a_batch(run, mutation):
+    mutation = mutation.astype(float)
+    mutation.loc[mutation.index[0], "GENE1"] = np.nan
+    alone, among = run(mutation=mutation[:1]), run(mutation=mutation)
+    pd.testing.assert_frame_equal(alone, among.loc[alone.index])
+
+
+def test_unknown_tissues_and_scores_on_another_scale_are_refused(cohort, run):
+    with pytest.raises(InputError, match="Leukaemia"):
+        run(tissue=pd.DataFrame({"tissue": ["Leukaemia"]}, pd.Index(["new"], name="sample")))
+    with pytest.raises(InputError, match="standard deviations from the cohort's"):
+        run(pathway=table_of(cohort.omics, "pathway") * 10 + 300)
+
+
+def test_a_small_panel_is_read_on_the_cohorts_scale(cohort, run, tmp_path):
+    layer = cohort.omics.layers["expression"]
+    panel = replace(layer, features=layer.features[:20], values=np.abs(layer.values[:, :20]) / 4)
+    omics = replace(cohort.omics, layers={"expression": panel})
+    logged, linear = (store(replace(cohort, omics=omics), tmp_path / s, expression_scale=s) for s in ("log", "linear"))
+    new = table_of(omics, "expression")
+    np.testing.assert_allclose(run(linear, expression=2**new - 1).score, run(logged, expression=new).score, atol=1e-3)

@@ -16,14 +16,14 @@ from twostep.settings.second_step import SecondStepSettings
 from twostep.settings.study import FirstStepSettings
 from twostep.studies import first_step
 from twostep.studies.blend_views import make_views
-from twostep.studies.comparisons.design import feature_sets, merge_folds
+from twostep.studies.comparisons.design import feature_sets
 from twostep.studies.comparisons.grid import cross_validate_grid
 from twostep.studies.comparisons.refit import refit
 from twostep.studies.comparisons.same_inputs import cross_validate_same_inputs, gather_inputs
 from twostep.studies.comparisons.tables import compare_drugs, concatenated_roc_auc
 from twostep.studies.comparisons.wins import COMPARISONS, class_enrichment, count_wins
 from twostep.studies.components import fold_components
-from twostep.studies.folds import Partition
+from twostep.studies.folds import Partition, merge_folds
 
 
 def make_study(count=90, data_types=("mutation", "tissue", "expression"), missing=0.0, seed=0, folds=3):

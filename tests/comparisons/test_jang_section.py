@@ -41,7 +41,7 @@ def publish_made_up(folder, drugs, *, papers_screen=False, table=None):
     same = pd.DataFrame(random.uniform(0.5, 1, (len(same), 3)), same, ["two_step", "one_step", RECOMMENDED])
     same = same.assign(gain=same["two_step"] - same["one_step"], n=len(SAMPLES)).reset_index()
     write_table(same, results.table("one_step.tsv"), simulated=False)
-    publish_comparisons(results)
+    publish_comparisons(results, 0.05)
     section = read_json(results.figures / "jang" / "section.json")
     figures = [figure["name"] for figure in section["figures"]]
     return pd.read_csv(results.table("jang.tsv"), sep="\t"), " ".join(section["findings"]), figures

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 
 from twostep.models.wide.classifiers import forest_scores, score_design, svm_scores
 from twostep.models.wide.logistic import choose_place, make_path, ridge_path, sparse_path
-from twostep.models.wide.screening import Block, Design, screen
+from twostep.models.wide.screening import Design, FeatureGroup, screen
 from twostep.settings.jang import WideSettings
 
 
@@ -23,7 +23,7 @@ def make_design(seed=0, widths=(90, 40), fitting=70, new=40):
     hidden = random.normal(size=fitting + new)
     values = [(random.normal(size=(p, len(hidden))) + 0.3 * hidden).astype(np.float32) for p in widths]
     labels = (hidden + random.normal(size=len(hidden)) > 0.4).astype(float)
-    return Design([Block(part[:, :fitting], part[:, fitting:]) for part in values], labels[:fitting])
+    return Design([FeatureGroup(part[:, :fitting], part[:, fitting:]) for part in values], labels[:fitting])
 
 
 @pytest.mark.parametrize("mixing", [1, 0.5, 0])

@@ -8,6 +8,7 @@ from twostep.config import validate
 from twostep.data.layers import read_new_samples
 from twostep.errors import InputError
 from twostep.names import Kind
+from twostep.settings.cohort import CohortSettings
 
 
 def frame(cohort, data_type):
@@ -80,6 +81,13 @@ def test_a_maf_keeps_what_changes_a_protein(build):
     assert cohort.omics.layers["mutation"].measured.sum() == 3
 
 
+def test_a_short_list_of_carriers_alone_is_ambiguous(build):
+    carriers = "sample,gene\nL-00,TP53\nL-01,TP53\n"
+    with pytest.raises(InputError, match="lists only carriers"):
+        build(mutation=carriers)
+    assert build(mutation=carriers + "L-02,\n").omics.layers["mutation"].measured.sum() == 3
+
+
 def test_events_may_be_words_blanks_or_a_list_with_a_status(tables, build, content):
     table = tables["mutation"]
     listed = table.melt(var_name="gene", value_name="mutated", ignore_index=False).reset_index()
@@ -127,11 +135,11 @@ def test_new_samples_are_oriented_by_their_features(tables):
     for rows in (table, table[:1]):
         for form in (rows, rows.T):
             form.to_csv("new.csv")
-            samples, layer, _ = read_new_samples(Path("new.csv"), "expression", Kind.PROFILE, known)
+            samples, layer, _ = read_new_samples(Path("new.csv"), "expression", Kind.PROFILE, known, CohortSettings())
             assert (samples.tolist(), layer.features.tolist()) == (rows.index.tolist(), ["TP53", "BRAF"])
             np.testing.assert_allclose(layer.values, rows[["TP53", "braf (673)"]], 1e-6)
     with pytest.raises(InputError, match=r"0 of its names match.*'EGFR'.*'ENSG01'"):
-        read_new_samples(Path("new.csv"), "expression", Kind.PROFILE, ["ENSG01"])
+        read_new_samples(Path("new.csv"), "expression", Kind.PROFILE, ["ENSG01"], CohortSettings())
 
 
 @pytest.mark.parametrize(
@@ -144,6 +152,6 @@ def test_new_samples_are_oriented_by_their_features(tables):
 )
 def test_new_samples_keep_events_that_none_of_them_has(data_type, kind, text, known):
     Path("new.csv").write_text(text)
-    samples, layer, _ = read_new_samples(Path("new.csv"), data_type, kind, known)
+    samples, layer, _ = read_new_samples(Path("new.csv"), data_type, kind, known, CohortSettings())
     assert (samples.tolist(), layer.features.tolist()) == (["a", "b"], known)
     assert layer.values.tolist() == [[False, False], [False, True]]

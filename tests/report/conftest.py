@@ -28,7 +28,10 @@ def write_record():
     def write(results, simulated=True, **config):
         settings = to_jsonable_python(validate(config))
         inputs = {AWKWARD[0]: "0" * 64}
-        write_json(results.record, {"config": settings, "versions": {}, "inputs": inputs, "simulated": simulated})
+        for target in ("tables", "cytotoxic"):
+            write_json(
+                results.record(target), {"config": settings, "versions": {}, "inputs": inputs, "simulated": simulated}
+            )
 
     return write
 

@@ -60,3 +60,8 @@ def test_the_reference_is_current_and_has_every_key():
     page = (CHECKOUT / "config" / "README.md").read_text()
     assert page == runpy.run_path(str(CHECKOUT / "docs" / "reference.py"))["config_page"](), "run docs/reference.py"
     assert not [key for key in keys() if f"`{key.split('.')[-1]}`" not in page and f"`{key}`" not in page]
+
+
+def test_one_cap_leaves_the_others():
+    caps = validate({"first_step": {"max_events": {"cnv": 10}}}).first_step.max_events
+    assert caps == {"mutation": 15, "methylation": 25, "cnv": 10}

@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from support import CHECKOUT, snakemake
 
-from twostep.data.simulation import CONFOUNDED, PLANTED
+from twostep.data.simulation import CONFOUNDED, NOISE_DRUG, PLANTED
 from twostep.data.store import load_cohort
 from twostep.files import read_json
 from twostep.layout import TABLES
@@ -32,10 +32,10 @@ def test_a_marker_that_only_marks_a_tissue_is_called_so(demo_run):
 
 
 def test_the_noise_drug_scores_at_chance(demo_run):
-    models = read(demo_run, "models").query("drug == @NOISE_DRUG")
+    models = read(demo_run, "models").query(f"drug == {NOISE_DRUG!r}")
     assert (models.ci_low <= 0.5).all()
     assert abs(models.roc_auc.mean() - 0.5) < 0.1
-    assert not read(demo_run, "biomarkers").query("drug == @NOISE_DRUG").stable.any()
+    assert not read(demo_run, "biomarkers").query(f"drug == {NOISE_DRUG!r}").stable.any()
 
 
 def test_shuffled_responses_score_at_chance_in_every_model(demo_run, tmp_path):
@@ -68,7 +68,7 @@ def test_every_table_is_marked_as_simulated_and_every_column_is_documented(demo_
 
 
 def test_the_run_is_recorded(demo_run):
-    record = read_json(demo_run.record)
+    record = read_json(demo_run.record("tables"))
     assert record["simulated"]
     assert record["config"]["first_step"]["alpha"] == 0.05
     assert record["versions"]["numpy"] == np.__version__

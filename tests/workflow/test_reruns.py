@@ -152,7 +152,7 @@ def test_a_figure_setting_reruns_figures_and_report(keep_records, folder, config
     if not keep_records:
         shutil.rmtree(folder / ".snakemake")
     before = table_bytes(folder)
-    jobs = finished_jobs(snakemake(folder, config=config | {"figures": {"dpi": 60}}))
+    jobs = finished_jobs(snakemake(folder, config=config | {"figures": {"alpha": 0.01}}))
     assert jobs["drug_figures"] == DRUGS
     assert jobs["report_pages"] == 1
     assert all("figures" in rule or rule in ("report_pages", "record", "default") for rule in jobs)
@@ -168,3 +168,10 @@ def test_cores_packing_and_other_drugs_do_not_change_results(folder, config):
     for name in ("predictions", "ablations", "importance", "features"):
         alone, among = (pd.read_parquet(folder / f"results/{run}/tables/{name}.parquet") for run in ("alone", "small"))
         pd.testing.assert_frame_equal(alone, among[among.drug == "Amplinib"].reset_index(drop=True), check_exact=True)
+
+
+def test_a_change_that_only_the_notes_show_reaches_them(folder, config):
+    with (folder / "response.csv").open("a") as file:
+        file.write("misspelt,0.5,0.5,0.5\n")
+    assert not model_jobs(snakemake(folder, "tables", config=config))
+    assert "misspelt" in (folder / "results/small/tables/notes.tsv").read_text()

@@ -50,9 +50,9 @@ rule blend:
 
 rule predictor:
     input:
-        stamp("predictor", settings=CONFIG.blend, folds=CONFIG.folds),
+        stamp("predictor", settings=CONFIG.blend, folds=CONFIG.folds, cohort=CONFIG.cohort),
         RESULTS.plan,
-        RESULTS.partition,
+        for_each_drug(RESULTS.partition, RESULTS.cohort.omics, RESULTS.cohort.drug("{drug}")),
     output:
         predictor_path(RESULTS),
     log:

@@ -1,4 +1,4 @@
-"""Downloads, and their import with the user's files into one cohort."""
+# Downloads, and their import with the user's files into one cohort.
 
 from twostep.data.sources import cohort_sources, import_megabytes, source_path
 from twostep.layout import DOWNLOADS

@@ -77,7 +77,7 @@ rule cytotoxic_tables:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(1500, cohorts=4),
+        mem_mb=lambda wildcards, input, attempt: attempt * (800 + round(40 * input.size_mb)),
         runtime=minutes(10),
     params:
         job("cytotoxic_tables"),
@@ -97,7 +97,7 @@ rule cytotoxic_figures:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(1500, cohorts=4),
+        mem_mb=lambda wildcards, input, attempt: attempt * (800 + round(40 * input.size_mb)),
         runtime=minutes(10),
     params:
         job("cytotoxic_figures"),
@@ -109,4 +109,4 @@ rule cytotoxic:
     input:
         CYTOTOXIC.table_files,
         CYTOTOXIC.figures / "section.json",
-        RESULTS.report / "cytotoxic.run.json",
+        rules.cytotoxic_page.output,

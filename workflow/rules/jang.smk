@@ -180,7 +180,7 @@ rule same_inputs_table:
 
 rule jang_figures:
     input:
-        stamp("jang_figures"),
+        stamp("jang_figures", alpha=CONFIG.figures.alpha),
         rules.jang_tables.output,
         rules.same_inputs_table.output,
     output:
@@ -201,6 +201,7 @@ rule jang_figures:
 
 rule jang:
     input:
+        RESULTS.record("jang"),
         rules.jang_figures.output,
         rules.jang_tables.output,
         rules.same_inputs_table.output,

@@ -71,7 +71,7 @@ rule figures:
 rule report_pages:
     input:
         stamp("report_pages"),
-        RESULTS.record,
+        RESULTS.record("tables"),
         RESULTS.tables(),
         rules.figures.input,
     output:
@@ -94,7 +94,7 @@ rule report_pages:
 rule cytotoxic_page:
     input:
         stamp("cytotoxic_page"),
-        RESULTS.record,
+        RESULTS.record("cytotoxic"),
         RESULTS.figures / "cytotoxic" / "section.json",
     output:
         RESULTS.report / "cytotoxic.html",

@@ -1,12 +1,10 @@
-# The tables of all drugs, and the record of what they were made from.
-
-from twostep.data.sources import SOURCES, cohort_sources
-from twostep.provenance import versions
+# The tables of all drugs.
 
 
 rule aggregate:
     input:
         stamp("aggregate", settings=CONFIG.summary),
+        RESULTS.cohort.manifest,
         RESULTS.plan,
         for_each_drug(*DRUG_RESULTS),
     output:
@@ -25,35 +23,8 @@ rule aggregate:
         "{params} {log:q}"
 
 
-rule record:
-    input:
-        stamp(
-            "record",
-            files=CONFIG.cohort.files,
-            config=CONFIG,
-            installed=versions(),
-            downloads={SOURCES[name].url: SOURCES[name].checksum for name in cohort_sources(CONFIG.cohort)},
-        ),
-        RESULTS.cohort.manifest,
-    output:
-        RESULTS.record,
-    log:
-        RESULTS.log("record"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=200,
-        runtime=1,
-    params:
-        job("record"),
-    shell:
-        "{params} {log:q}"
-
-
 rule tables:
     input:
         rules.aggregate.output,
         rules.predictor.output,
-        RESULTS.record,
+        RESULTS.record("tables"),

@@ -102,6 +102,8 @@ rule compile_algorithms:
 rule second_step:
     input:
         stamp("second_step", **SECOND_STEP),
+        RESULTS.cohort.drug("{drug}"),
+        RESULTS.partition,
         RESULTS.kernels,
         first_steps,
     output:
@@ -125,6 +127,8 @@ rule second_step:
 rule ablations:
     input:
         stamp("ablations", **SECOND_STEP, max_dropped=CONFIG.ablations.max_dropped),
+        RESULTS.cohort.drug("{drug}"),
+        RESULTS.partition,
         RESULTS.kernels,
         first_steps,
     output:

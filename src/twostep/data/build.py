@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from twostep.data.cohort import Cohort
 from twostep.data.drug_info import annotate, read_drug_info
 from twostep.data.gdsc import read_gdsc
@@ -21,6 +23,8 @@ from twostep.data.sources import source_path
 from twostep.errors import InputError
 from twostep.names import DATA_TYPES, Kind
 from twostep.settings.cohort import GDSC_SOURCES, CohortSettings
+
+FEW_GENES = 100
 
 
 class Problems:
@@ -107,7 +111,15 @@ def _add_file(parts: Parts, name: str, file: Grid | Listing, known: Known, setti
     elif kind is Kind.GROUPS:
         parts.blocks[name], parts.histotypes = tissue_block(file, known, notes)
     else:
-        parts.blocks[name] = event_block(file, known, notes)
+        parts.blocks[name] = block = event_block(file, known, notes)
+        # In a list of a few genes, samples without a row are probably wild types, and not unsequenced.
+        absent = np.setdiff1d(parts.screen.samples, block.samples) if parts.screen else []
+        if len(absent) and len(block.features) < FEW_GENES and block.values.any(axis=1).all():
+            raise InputError(
+                f"{file.table.path} lists only carriers, of {len(block.features)} genes, so it does not say whether "
+                f"{len(absent)} screened samples such as {str(absent[0])!r} have no event or were not tested. Give "
+                "each tested sample without an event a row with an empty gene, or give a 0/1 matrix."
+            )
 
 
 def _add_drug_info(parts: Parts, path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -81,7 +82,8 @@ def _without_empty(matrix: Matrix, kind: Kind, notes: Notes) -> Matrix:
         present[:] = True  # only the events are marked
     samples, features = matrix.samples, matrix.features
     named_samples, named_features = samples != "", ~np.array([is_missing(name) for name in features])
-    rows, columns = present.any(axis=1), present.any(axis=0)
+    # An empty cell among events is no event, whether or not another sample has a value for that feature.
+    rows, columns = present.any(axis=1), present.any(axis=0) | (kind is Kind.EVENTS and matrix.features != "")
     for what, named, filled, names in [
         ("samples", named_samples, rows, samples),
         ("features", named_features, columns, features),
@@ -114,7 +116,7 @@ def _merge_rows(names: Texts, values: Array, message: str, notes: Notes) -> tupl
 
 
 def read_new_samples(
-    path: Path, data_type: str, kind: Kind, known_features: Sequence[str] | Texts
+    path: Path, data_type: str, kind: Kind, known_features: Sequence[str] | Texts, settings: CohortSettings
 ) -> tuple[Texts, Layer, list[Note]]:
     """Samples whose ids mean nothing yet, sorted, so the features tell which way round a matrix is.
 
@@ -124,7 +126,7 @@ def read_new_samples(
     notes, wanted = Notes(data_type, []), texts(known_features)
     file = read_data_file(path, data_type, kind)
     if isinstance(file, Grid):
-        block = _new_matrix(file, data_type, kind, wanted, notes)
+        block = _new_matrix(file, data_type, kind, wanted, settings, notes)
         features = wanted[positions(wanted, block.features) >= 0]
     else:
         block, features = _new_list(file, kind, wanted, notes), wanted
@@ -132,14 +134,17 @@ def read_new_samples(
     if len(features) < len(wanted):
         notes.add(f"The file has {len(features):,} of the cohort's {len(wanted):,} features.")
     samples = np.sort(block.samples)
-    return samples, block.to_layer(samples, features), notes.target
+    layer = block.to_layer(samples, features)
+    if kind is Kind.GROUPS:  # a tissue that the cohort lacks says nothing
+        layer = replace(layer, measured=layer.values.any(axis=1))
+    return samples, layer, notes.target
 
 
 def _known_features(names: Sequence[str]) -> Known:
     return Known("the cohort's features", {name: name for name in names}, key=gene_key)
 
 
-def _new_matrix(grid: Grid, data_type: str, kind: Kind, wanted: Texts, notes: Notes) -> Block:
+def _new_matrix(grid: Grid, data_type: str, kind: Kind, wanted: Texts, settings: CohortSettings, notes: Notes) -> Block:
     genes = [re.sub(r" (gain|loss)$", "", name) for name in wanted] if data_type == "cnv" else []
     known = _known_features([*genes, *wanted.tolist()])
     column = grid.locate(known, headers.GENE, headers.SAMPLE)
@@ -147,14 +152,14 @@ def _new_matrix(grid: Grid, data_type: str, kind: Kind, wanted: Texts, notes: No
         grid.check_text_columns(known)
     features, samples, values = _orient(grid, column, headers.SAMPLE, notes)
     matrix = Matrix(grid.table.path, texts(samples), texts(known.resolve(features)), values.T)
-    return matrix_block(matrix, data_type, kind, CohortSettings(), notes)
+    return matrix_block(matrix, data_type, kind, settings, notes)
 
 
 def _new_list(listing: Listing, kind: Kind, wanted: Texts, notes: Notes) -> Block:
     known, nobody = _known_features(wanted.tolist()), Known("", {})
     listing.sample_columns.sort(key=lambda k: known.count(listing.rows[k]) > 0)
     block = tissue_block(listing, nobody, notes)[0] if kind is Kind.GROUPS else event_block(listing, nobody, notes)
-    if kind is Kind.EVENTS and len(block.features) and not known.count(block.features):
+    if len(block.features) and not known.count(block.features):
         raise known.mismatch(listing.table.path, [block.features.tolist()])
     features = texts(known.resolve(block.features.tolist()))
     unlisted = np.setdiff1d(wanted, features)

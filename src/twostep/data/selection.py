@@ -35,7 +35,9 @@ LOOKUPS: list[tuple[Callable[[str], str], Callable[[Named], Iterable[str]]]] = [
 ]
 
 
-def select_drugs(drugs: Sequence[AnyDrug], wanted: Sequence[str] | None) -> list[AnyDrug]:
+def select_drugs(
+    drugs: Sequence[AnyDrug], wanted: Sequence[str] | None, among: str = "the cohort's drugs"
+) -> list[AnyDrug]:
     """The wanted drugs (all for None), in the cohort's order. An unknown or ambiguous name lists candidates."""
     if wanted is None:
         return list(drugs)
@@ -50,8 +52,8 @@ def select_drugs(drugs: Sequence[AnyDrug], wanted: Sequence[str] | None) -> list
         else:
             loosest = indexes[-1][1]
             near = [drug for key in get_close_matches(_bare(name), loosest) for drug in loosest[key].values()]
-            hint = f"Did you mean {_listed(near)}?" if near else f"It has, for example, {_listed(drugs[:5])}."
-            problems.append(f"{name!r} is not in the cohort. {hint}")
+            hint = f"Did you mean {_listed(near)}?" if near else f"They include {_listed(drugs[:5])}."
+            problems.append(f"{name!r} is not among {among}. {hint}")
     if problems:
         raise InputError("\n".join(f"`drugs`: {problem}" for problem in problems))
     return [drug for drug in drugs if drug.name in chosen]

@@ -14,7 +14,10 @@ from twostep.data.parts import positions
 from twostep.errors import InputError
 from twostep.models.blend.views import is_ranked, rank_within_samples
 from twostep.models.missing import centred, column_means
+from twostep.names import Kind
+from twostep.prediction.store import Predictor
 from twostep.settings.blend import BlendSettings
+from twostep.settings.cohort import CohortSettings
 
 REFERENCE_SAMPLES = 200  # enough to know a cohort's mean profile
 
@@ -27,7 +30,7 @@ class Batch:
     layers: dict[str, Layer]
 
 
-def read_samples(omics: Omics, files: Mapping[str, Path], settings: BlendSettings) -> tuple[list[Batch], list[Note]]:
+def read_samples(omics: Omics, files: Mapping[str, Path], predictor: Predictor) -> tuple[list[Batch], list[Note]]:
     available = ", ".join(omics.layers)
     if not files:
         raise InputError(f"Give the new samples' file for at least one of the cohort's data types: {available}.")
@@ -35,12 +38,18 @@ def read_samples(omics: Omics, files: Mapping[str, Path], settings: BlendSetting
         raise InputError(
             f"The cohort has no `{unknown[0]}`, so {files[unknown[0]]} cannot be used. It has: {available}."
         )
-    tables, notes = {}, []
+    tables, notes, settings = {}, [], predictor.settings
+    like_cohort = CohortSettings(expression_scale=predictor.expression_scale, max_log_value=predictor.max_log_value)
     for name, known in omics.layers.items():
         if name in files:
-            samples, layer, file_notes = read_new_samples(files[name], name, known.kind, known.features)
+            # Ranked expression may come on any scale. All else must be read as the cohort's was.
+            ranked = is_ranked(name, len(known.features), settings.views)
+            reading = CohortSettings() if ranked else like_cohort
+            samples, layer, file_notes = read_new_samples(files[name], name, known.kind, known.features, reading)
             if name == "expression":
                 _check_expression(files[name], samples, layer, known, settings)
+            if known.kind in (Kind.SCORES, Kind.PROFILE) and not ranked:
+                _check_scale(files[name], samples, layer, known, settings)
             tables[name] = samples, layer
             notes += file_notes
     return group_samples(tables), notes
@@ -94,6 +103,20 @@ def _check_expression(path: Path, samples: Texts, layer: Layer, cohort: Layer, s
             f"{path}: the genes of sample {samples[agreement.argmin()]} are not high and low where the cohort's "
             f"are (rank correlation {agreement.min():.2f}; {usual:.2f} is usual). Give expression levels, such as "
             "TPM or log intensities, not z-scores or ratios per gene, or leave out the sample."
+        )
+
+
+def _check_scale(path: Path, samples: Texts, layer: Layer, cohort: Layer, settings: BlendSettings) -> None:
+    reference = cohort.values[np.ix_(cohort.measured, positions(layer.features, cohort.features))]
+    means = column_means(reference)
+    spread = centred(reference, means).std(axis=0)
+    far = np.abs(layer.values - means) > settings.max_deviation * spread
+    comparable = ~np.isnan(layer.values) & (spread > 0)
+    if len(off := samples[2 * (far & comparable).sum(axis=1) > comparable.sum(axis=1)]):
+        raise InputError(
+            f"{path}: most values of sample {off[0]} are over {settings.max_deviation:g} standard deviations from the "
+            f"cohort's, where {layer.features[0]} is {means[0]:.3g} ± {spread[0]:.2g}. Put the file on the cohort's "
+            "scale, or leave it out."
         )
 
 

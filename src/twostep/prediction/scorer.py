@@ -1,18 +1,22 @@
 """`kernel_blend` on the data types and features that a batch of new samples has."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from twostep.arrays import Floats, Ints
-from twostep.data.cohort import Drug, Omics, to_response
+from twostep.arrays import Floats, Mask
+from twostep.data.cohort import Drug, Layer, Omics, to_response
 from twostep.data.parts import positions
 from twostep.models.blend.model import kernel_blend
 from twostep.models.blend.target import CUTOFF, Target
-from twostep.models.blend.views import make_view
-from twostep.models.labels import SENSITIVE, UNLABELLED, label_extremes
-from twostep.models.scoring import roc_auc
+from twostep.models.blend.views import View, make_view
+from twostep.models.labels import RESISTANT, SENSITIVE, UNLABELLED, label_extremes
 from twostep.prediction.samples import Batch
 from twostep.prediction.store import Predictor
+from twostep.settings.study import SummarySettings
+from twostep.studies.folds import Partition, merge_folds, usable_folds
+from twostep.studies.scores import PairedScores
 
 
 class Scorer:
@@ -23,16 +27,51 @@ class Scorer:
         self.new = slice(len(omics.samples), None)
         usable = np.any([omics.layers[name].measured for name in batch.layers], axis=0)
         self.training = np.pad(usable, (0, len(batch.samples)))
-        views = []
+        self.partition = merge_folds(
+            Partition(np.array(predictor.partition), predictor.folds.quantile), predictor.settings.prediction_folds
+        )
+        known = {}
         for name, layer in batch.layers.items():
-            known = omics.layers[name]
-            values = np.vstack([known.values[:, positions(layer.features, known.features)], layer.values])
-            measured = np.concatenate([known.measured, layer.measured])
-            # In single precision, the last printed digit would depend on the size of the batch.
-            views.append(
-                make_view(name, layer.kind, values, measured, self.training, predictor.settings.views, np.float64)
+            whole = omics.layers[name]
+            values = whole.values[:, positions(layer.features, whole.features)]
+            known[name] = replace(whole, features=layer.features, values=values)
+        self.fold_views = {
+            fold: self._views(known, usable & self.partition.training(fold), np.float32)
+            for fold in self.partition.numbers
+        }
+        both = {
+            name: replace(
+                known[name],
+                values=np.vstack([known.pop(name).values, layer.values]),
+                measured=np.concatenate([omics.layers[name].measured, layer.measured]),
             )
-        self.views = [view for view in views if view]
+            for name, layer in batch.layers.items()
+        }
+        # In single precision, the last printed digit would depend on the size of the batch.
+        self.views = self._views(both, self.training, np.float64)
+
+    def _views(self, layers: dict[str, Layer], training: Mask, precision: type[np.floating]) -> list[View]:
+        settings = self.predictor.settings.views
+        views = (
+            make_view(name, layer.kind, layer.values, layer.measured, training, settings, precision)
+            for name, layer in layers.items()
+        )
+        return [view for view in views if view]
+
+    def _cross_validate(self, sensitivity: Floats) -> float:
+        """Each fold refits everything, so nothing has seen the samples that it is scored on."""
+        scores, labels = np.zeros(len(sensitivity)), np.full(len(sensitivity), UNLABELLED)
+        has_pair = False
+        for fold in usable_folds(sensitivity, self.partition):
+            training = self.partition.training(fold)
+            fitted = kernel_blend(self.fold_views[fold], Target.of(sensitivity, training), self.predictor.settings)
+            scores[~training] = fitted.predictions[~training]
+            labels[~training] = self.partition.labels(sensitivity, fold)[~training]
+            has_pair |= {SENSITIVE, RESISTANT} <= set(labels[~training])
+        if not has_pair:
+            return np.nan
+        no_tissue, weight = np.full(len(labels), ""), SummarySettings.full_weight_pairs
+        return float(PairedScores.of(scores[None], labels, self.partition.fold, no_tissue, weight).roc_auc[0])
 
     def score(self, drug: Drug) -> pd.DataFrame:
         """A row per sample. It has no prediction if too few screened samples have these data types."""
@@ -44,11 +83,10 @@ class Scorer:
         cv_roc_auc = np.nan
         if screened >= folds.min_samples and SENSITIVE in labels:
             target = Target.of(sensitivity, self.training)
-            partition = np.array(self.predictor.partition)[target.training]
-            blend = kernel_blend(self.views, target, settings, partition)
+            blend = kernel_blend(self.views, target, settings)
             scores = target.to_probability(blend.predictions, labels, settings)
             response = to_response(target.to_sensitivity(blend.predictions), drug.metric)
-            cv_roc_auc = _roc_auc_within_folds(blend.cross_validated, labels[target.training], partition)
+            cv_roc_auc = self._cross_validate(np.where(self.training, sensitivity, np.nan)[: self.new.start])
         expression = self.batch.layers.get("expression")
         return pd.DataFrame(
             {
@@ -65,14 +103,3 @@ class Scorer:
                 "genes": len(expression.features) if expression else 0,
             }
         )
-
-
-def _roc_auc_within_folds(scores: Floats, labels: Ints, folds: Ints) -> float:
-    """Over all pairs that were held out together, so that neither sample informs the other's score."""
-    right, pairs = 0.0, 0
-    for fold in np.unique(folds):
-        used = (folds == fold) & (labels != UNLABELLED)
-        sensitive = labels[used] == SENSITIVE
-        if count := int(sensitive.sum() * (~sensitive).sum()):
-            right, pairs = right + count * float(roc_auc(scores[used], sensitive)), pairs + count
-    return right / pairs if pairs else np.nan

@@ -3,14 +3,18 @@
 No fitted model is kept, because the fit depends on which data types and genes the new samples have.
 """
 
+import hashlib
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Literal
 
 from twostep.errors import InputError
-from twostep.files import read_json, write_json
+from twostep.files import read_json, sha256, write_json
 from twostep.job import restore
 from twostep.layout import Results
 from twostep.settings.blend import BlendSettings
+from twostep.settings.cohort import CohortSettings
 from twostep.settings.study import FoldSettings
 
 FORMAT = 1  # of the record and of the stored cohort
@@ -24,13 +28,31 @@ class Predictor:
     """The fold of each sample of the cohort."""
     folds: FoldSettings
     settings: BlendSettings
+    expression_scale: Literal["auto", "log", "linear", "counts"]
+    max_log_value: float
+    checksum: str
+    """Of the stored cohort, which a later run may have replaced before it failed."""
+
+
+def cohort_checksum(results: Results, drugs: Iterable[str]) -> str:
+    files = [results.cohort.omics, *map(results.cohort.drug, drugs)]
+    return hashlib.sha256("".join(map(sha256, files)).encode()).hexdigest()
 
 
 def predictor_path(results: Results) -> Path:
     return results.root / "predictor.json"
 
 
-def save_predictor(predictor: Predictor, results: Results) -> None:
+def save_predictor(
+    results: Results,
+    drugs: Sequence[str],
+    partition: Sequence[int],
+    folds: FoldSettings,
+    settings: BlendSettings,
+    cohort: CohortSettings,
+) -> None:
+    scale = cohort.expression_scale, cohort.max_log_value
+    predictor = Predictor(tuple(drugs), tuple(partition), folds, settings, *scale, cohort_checksum(results, drugs))
     write_json(predictor_path(results), {"format": FORMAT, **asdict(predictor)})
 
 
@@ -48,4 +70,6 @@ def load_predictor(results: Results) -> Predictor:
             "Use the version that wrote it, or run `snakemake tables` again."
         )
     predictor: Predictor = restore(Predictor, stored)
+    if not results.cohort.manifest.exists() or cohort_checksum(results, predictor.drugs) != predictor.checksum:
+        raise InputError(f"The cohort in {results.root} has changed since its last whole run. Run `snakemake tables`.")
     return predictor

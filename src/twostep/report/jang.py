@@ -11,6 +11,7 @@ from twostep.layout import Results
 from twostep.names import RECOMMENDED, TWO_STEP_DEFAULT
 from twostep.report import jang_figures as draw
 from twostep.report.section import Chart, Table, publish
+from twostep.report.wording import count, span
 
 TITLE = "Comparison with one-step models"
 DESCRIPTIONS = {
@@ -32,6 +33,7 @@ class Comparison:
     """The comparisons that have a drug, by name."""
     classes: pd.DataFrame
     facts: dict[str, Any]
+    alpha: float
 
     @property
     def rerun(self) -> bool:
@@ -63,12 +65,11 @@ def _extremes(quantile: float) -> str:
 
 
 def _samples(table: pd.DataFrame) -> str:
-    low, high = table["n"].min(), table["n"].max()
-    return f"{low if low == high else f'{low} to {high}'} samples per drug"
+    return f"{span(table['n'].min(), table['n'].max())} samples per drug"
 
 
-def _drugs(count: int) -> str:
-    return "1 drug" if count == 1 else f"{count} drugs"
+def _drugs(number: int) -> str:
+    return count(number, "drug")
 
 
 def _listed(names: list[str]) -> str:
@@ -99,7 +100,7 @@ def _results(comparison: Comparison) -> Iterator[str]:
     yield f"{RECOMMENDED}, one fixed model, beats each drug's best one-step model {_outcome(wins.loc['blend_best'])}."
     classes = comparison.classes[comparison.classes["comparison"] == "best"]
     if len(classes):
-        enriched = classes.loc[classes["p_bonferroni"] < draw.SIGNIFICANCE, "drug_class"].tolist()
+        enriched = classes.loc[classes["p_bonferroni"] < comparison.alpha, "drug_class"].tolist()
         yield (
             "Drug classes that are enriched among the best two-step model's wins after Bonferroni correction: "
             f"{_listed(enriched) or 'none'}."
@@ -148,7 +149,8 @@ def _jang_charts(comparison: Comparison) -> Iterator[Chart]:
             "As the paper's S3: the hypergeometric p-value of each class, with the two-step wins among its drugs; "
             f"{draw.MOST_CLASSES} classes at most. {method}"
         )
-        yield Chart("s3_enrichment", "Drug classes among the wins", caption, draw.enrichment(classes, panels), classes)
+        figure = draw.enrichment(classes, panels, comparison.alpha)
+        yield Chart("s3_enrichment", "Drug classes among the wins", caption, figure, classes)
     caption = f"As the paper's S3: median and quartiles over {_drugs(len(drugs))}. {method}{fixed}"
     yield Chart("s3_distributions", "Performance over all drugs", caption, draw.distributions(drugs), drugs)
 
@@ -157,7 +159,8 @@ def _same_inputs_finding(table: pd.DataFrame) -> str:
     fixed = table[table["model"] == TWO_STEP_DEFAULT]
     two_step, one_step, blend = fixed[["two_step", "one_step", RECOMMENDED]].mean()
     return (
-        f"Given the first step's own inputs, {TWO_STEP_DEFAULT} is better in two steps than in one on "
+        f"Given the first step's own inputs, and scored as the mean over the run's own folds, "
+        f"{TWO_STEP_DEFAULT} is better in two steps than in one on "
         f"{(fixed['gain'] > 0).sum()} of {_drugs(len(fixed))} (mean test ROC-AUC {two_step:.3f} against "
         f"{one_step:.3f}). Over all algorithms the means are {table['two_step'].mean():.3f} and "
         f"{table['one_step'].mean():.3f}; {RECOMMENDED} has {blend:.3f}."
@@ -181,14 +184,14 @@ def _wins_table(comparison: Comparison) -> Table:
     return Table("wins", "Wins against one-step models", comparison.method, rows.reset_index(names="Comparison"))
 
 
-def publish_comparisons(results: Results) -> None:
+def publish_comparisons(results: Results, alpha: float) -> None:
     drugs, wins, classes, same_inputs = (
         pd.read_parquet(results.table(f"{name}.parquet")).drop(columns="simulated", errors="ignore")
         for name in ("jang", "jang_wins", "jang_enrichment", "one_step")
     )
     facts = read_json(results.work / "jang" / "facts.json")
     scored = drugs.dropna(subset=["two_step", "one_step"])
-    comparison = Comparison(scored, wins[wins["drugs"] > 0].set_index("comparison"), classes, facts)
+    comparison = Comparison(scored, wins[wins["drugs"] > 0].set_index("comparison"), classes, facts, alpha)
     findings = [_same_inputs_finding(same_inputs), *_scope(comparison)]
     charts, tables = [_same_inputs_chart(same_inputs, facts["study_folds"])], []
     if len(scored):

@@ -16,7 +16,6 @@ AXIS = "Test ROC-AUC"
 ROW = 0.165  # inches
 MOST_DRUGS, ROWS_PER_COLUMN, MOST_COLUMNS = 270, 30, 3
 MOST_CLASSES = 40
-SIGNIFICANCE = 0.05
 
 COLOURS = {
     "two_step": style.TWO_STEP_COLOUR,
@@ -116,11 +115,11 @@ def distributions(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def enrichment(classes: pd.DataFrame, titles: Mapping[str, str]) -> Figure:
+def enrichment(classes: pd.DataFrame, titles: Mapping[str, str], alpha: float) -> Figure:
     """A panel for each comparison in `titles`; the first orders the classes."""
     panels = [classes[classes["comparison"] == name].set_index("drug_class") for name in titles]
     order = panels[0].sort_values("p_value", kind="stable").index[:MOST_CLASSES]
-    reach = -math.log10(min(classes["p_value"].min(), SIGNIFICANCE / len(panels[0])))
+    reach = -math.log10(min(classes["p_value"].min(), alpha / len(panels[0])))
     figure = style.new_figure(1.2 + 0.2 * len(order), constrained=True)
     grid = figure.subplots(1, len(titles), sharey=True, squeeze=False)[0]
     for axes, title, of_panel in zip(grid, titles.values(), panels, strict=True):
@@ -130,7 +129,7 @@ def enrichment(classes: pd.DataFrame, titles: Mapping[str, str]) -> Figure:
         axes.bar_label(bars, counts, padding=3, color=style.MUTED, bbox={"color": "white", "pad": 0.5}, zorder=3)
         for level, dashes, label in ((1, ":", ""), (max(1, len(of_panel)), "--", " after Bonferroni correction")):
             line = {"color": style.MUTED, "linestyle": dashes, "linewidth": 0.9}
-            axes.axvline(-math.log10(SIGNIFICANCE / level), label=f"p = {SIGNIFICANCE}{label}", **line)
+            axes.axvline(-math.log10(alpha / level), label=f"p = {alpha}{label}", **line)
         _name_rows(axes, [style.shorten(name) for name in order], len(order))
         axes.set(xlim=(0, 1.25 * reach), xlabel="−log₁₀ p", title=title)
     figure.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)

@@ -22,7 +22,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from PIL import Image
 
-from twostep.files import atomic, write_json
+from twostep.files import atomic, sha256, write_json
 from twostep.report.style import FONT_SIZE, HEADER, VERMILION, fit
 from twostep.tables import write_tsv
 
@@ -89,7 +89,9 @@ def save_chart(chart: Chart, folder: Path, *, simulated: bool) -> dict[str, Any]
     with atomic(folder / f"{chart.name}.pdf") as partial:
         figure.savefig(partial, metadata={"Title": chart.title, "CreationDate": None})
     write_tsv(chart.numbers, folder / f"{chart.name}.tsv", simulated=simulated)
-    return {"name": chart.name, "title": chart.title, "caption": chart.caption, "pixels": pixels.size}
+    # With its checksum here, a redrawn figure changes `section.json`, which is all that the report depends on.
+    shown = {"name": chart.name, "title": chart.title, "caption": chart.caption, "pixels": pixels.size}
+    return shown | {"sha256": [sha256(folder / f"{chart.name}.{suffix}") for suffix in ("png", "tsv")]}
 
 
 def draw_header(figure: Figure, title: str, simulated: bool) -> None:

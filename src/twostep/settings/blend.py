@@ -80,3 +80,7 @@ class BlendSettings(Section):
     """Prior weight of the genes in `baseline_ridge`; the rest of the variance is its noise."""
     min_agreement: Fraction = 0.4
     """`twostep predict` refuses expression that follows the cohort's mean profile less than this share of usual."""
+    max_deviation: Positive = 5.0
+    """`twostep predict` refuses a sample whose typical continuous value is this many s.d. from the cohort's mean."""
+    prediction_folds: Annotated[int, Ge(2)] = 3
+    """`twostep predict` merges the run's folds into this many for the cross-validated score that it shows."""

@@ -7,6 +7,8 @@ from annotated_types import Ge, Gt, Le, Lt
 
 from twostep.settings.base import Count, Fraction, Section
 
+MAX_EVENTS = {"mutation": 15, "methylation": 25}
+
 
 @dataclass(frozen=True)
 class FoldSettings(Section):
@@ -30,12 +32,15 @@ class FirstStepSettings(Section):
     """An event is tested when this many training samples have it and as many lack it."""
     min_tissue_size: Annotated[int, Ge(2)] = 10
     """A tissue is tested when it has this many training samples."""
-    max_events: dict[str, Count] = field(default_factory=lambda: {"mutation": 15, "methylation": 25})
-    """Most events in one model, by data type. A type that is not named has no cap."""
+    max_events: dict[str, Count] = field(default_factory=MAX_EVENTS.copy)
+    """Most events in one model, by data type. What you give is added to these; other types have no cap."""
     max_clusters: Annotated[int, Ge(2)] = 32
     """Most patterns of events in one model."""
     components: Count = 7
     """Principal components of expression, and of any other continuous data type."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "max_events", MAX_EVENTS | self.max_events)
 
 
 @dataclass(frozen=True)
@@ -50,13 +55,15 @@ class SummarySettings(Section):
     """Level of the confidence intervals."""
     full_weight_pairs: Count = 25
     """A fold with fewer sensitive–resistant pairs counts for that much less in a drug's mean."""
+    min_tissue_pairs: Count = 10
+    """With fewer pairs from one tissue and fold, no score within tissue is given."""
     stable_share: Annotated[float, Gt(0), Le(1)] = 0.7
     """A feature is stable when it is significant in this share of the folds."""
     ablation_share: Annotated[float, Gt(0), Le(1)] = 0.5
     """An ablation is summarised and drawn when it exists in this share of the folds."""
     tissue_alpha: Fraction = 0.05
     """A biomarker holds within tissue at this level, after Bonferroni correction over the events tested."""
-    weak_p: Fraction = 0.001
-    """A biomarker that does not hold is called weak, not explained by tissue, below this p-value within tissue."""
+    suggestive_p: Fraction = 0.001
+    """A biomarker that does not hold is called suggestive below this p-value within tissue."""
     min_comparable: Count = 5
     """Carriers that need a non-carrier of their own tissue before a biomarker can be told from tissue."""

@@ -9,9 +9,8 @@ from twostep.arrays import Floats, Mask, Texts
 from twostep.models.first_step.screening import Carriers, t_statistics
 from twostep.models.first_step.student import two_sided_p
 from twostep.models.ranks import midranks
+from twostep.names import Verdict
 from twostep.settings.study import SummarySettings
-
-HOLDS = "holds within tissue"
 
 
 @dataclass(frozen=True)
@@ -63,12 +62,12 @@ class Association:
     def verdicts(self, tested: int, is_tissue: bool, settings: SummarySettings) -> Texts:
         same_direction = (self.effect - 0.5) * (self.effect_within_tissue - 0.5) > 0
         # A marker that keeps half of its log p was never strong, but tissue does not explain it.
-        weak_p = np.maximum(settings.weak_p, np.sqrt(self.p_value))
+        suggestive_p = np.maximum(settings.suggestive_p, np.sqrt(self.p_value))
         rules = {
-            "is a tissue": np.full(len(self.effect), is_tissue),
-            "no tissue data": self.top_tissue == "",
-            HOLDS: same_direction & (self.p_within_tissue * tested < settings.tissue_alpha),
-            "cannot be told from tissue": self.comparable < settings.min_comparable,
-            "weak within tissue": same_direction & (self.p_within_tissue < weak_p),
+            Verdict.IS_TISSUE: np.full(len(self.effect), is_tissue),
+            Verdict.NO_TISSUE: self.top_tissue == "",
+            Verdict.HOLDS: same_direction & (self.p_within_tissue * tested < settings.tissue_alpha),
+            Verdict.INSEPARABLE: self.comparable < settings.min_comparable,
+            Verdict.SUGGESTIVE: same_direction & (self.p_within_tissue < suggestive_p),
         }
-        return np.select(list(rules.values()), list(rules), "explained by tissue")
+        return np.select(list(rules.values()), [verdict.value for verdict in rules], Verdict.EXPLAINED.value)

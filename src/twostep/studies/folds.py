@@ -8,7 +8,7 @@ import numpy as np
 from twostep.arrays import Floats, Ints, Mask, Texts
 from twostep.files import read_json
 from twostep.layout import Results
-from twostep.models.labels import label_extremes
+from twostep.models.labels import SENSITIVE, label_extremes
 from twostep.seeds import derive_seed
 
 
@@ -34,6 +34,18 @@ class Partition:
 def load_partition(results: Results) -> Partition:
     stored = read_json(results.partition)
     return Partition(np.array(stored["fold"]), stored["quantile"])
+
+
+def merge_folds(partition: Partition, count: int) -> Partition:
+    """Neighbouring folds as one: ten become five pairs."""
+    before = len(partition.numbers)
+    return Partition((partition.fold - 1) * min(count, before) // before + 1, partition.quantile)
+
+
+def usable_folds(sensitivity: Floats, partition: Partition) -> list[int]:
+    """The folds with responses to test and labels to learn. Merging can leave a small study without either."""
+    tested = np.unique(partition.fold[~np.isnan(sensitivity)]).tolist()
+    return [fold for fold in tested if SENSITIVE in partition.labels(sensitivity, fold)]
 
 
 def _shuffled(names: Texts, seed: int) -> Ints:

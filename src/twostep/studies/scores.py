@@ -28,6 +28,10 @@ class PairedScores:
 
     roc_auc: Floats
     within_tissue: Floats
+    pairs: int
+    tissue_pairs: int
+    overlap: float
+    """How much the folds' shared training samples add to a variance."""
     influence: Floats
     """Models × labelled samples. A variance is the sum of their squares, as in DeLong's test."""
 
@@ -54,16 +58,16 @@ class PairedScores:
         ]
         # Each fold's test samples train the other folds' models, so the folds' errors are correlated. Without
         # signal this about doubles the variance, which is Nadeau and Bengio's correction.
-        overlap = np.sqrt(1 + len(numbers) / max(1, len(numbers) - 1))
+        overlap = 1 + len(numbers) / max(1, len(numbers) - 1)
         within_tissue = tissue_wins / tissue_pairs if tissue_pairs else np.full(len(scores), np.nan)
-        return cls(roc_auc, within_tissue, overlap * np.hstack(influence))
+        return cls(roc_auc, within_tissue, sum(pair_counts), tissue_pairs, overlap, overlap**0.5 * np.hstack(influence))
 
     def interval(self, confidence: float) -> tuple[Floats, Floats]:
         """Wilson's interval for the number of independent trials that has this variance: it stays within [0, 1]."""
         auc, z = self.roc_auc, NormalDist().inv_cdf((1 + confidence) / 2)
         spread = auc * (1 - auc)
         # A perfect score shows no variance, and still rests on few samples.
-        per_trial = np.full(len(auc), 2 / self.influence.shape[1])
+        per_trial = np.full(len(auc), 2 * self.overlap / self.influence.shape[1])
         np.divide(np.sum(self.influence**2, axis=1), spread, out=per_trial, where=spread > 1e-12)
         pull = z**2 * per_trial
         centre, radius = auc + pull / 2, np.sqrt(np.maximum(spread * pull + pull**2 / 4, 0))

@@ -70,41 +70,16 @@ class Markers:
         downdates = np.pad(coefficients / root, ((0, 1), (0, 0)))
         errors = np.pad(process.coefficients[:, None] / root, ((0, 1), (0, 0)))
         scores = process.coefficients @ features - downdates * errors
-        effects = _effects(scores, cross, downdates, log_odds, rounds)
+        information = np.maximum(cross.diagonal() - downdates**2, 0)
+        effects = np.zeros_like(scores)
+        for _ in range(rounds):
+            explained = effects @ cross - (effects * downdates).sum(axis=1, keepdims=True) * downdates
+            effects += _single_effect(scores - explained, information, log_odds.astype(np.float32))
         return cls(effects[-1], coefficients, effects[:-1] * downdates[:-1] / root)
 
     def predict(self, features: Floats, covariance: Floats) -> Floats:
         """The effect of the part of other samples' features that the process does not already expect."""
         return features @ self.effects - covariance @ (self.coefficients @ self.effects)
-
-
-def predict_folds(
-    features: Floats, log_odds: Floats, process: Process, rounds: int, target: Floats, folds: Ints
-) -> Floats:
-    """Each training sample's prediction, kernels and markers together, without the responses of its fold."""
-    features = features.astype(np.float32)
-    coefficients = process.inverse @ features
-    all_scores, all_cross = process.coefficients @ features, features.T @ coefficients
-    predictions = np.empty(len(target))
-    for fold in np.unique(folds):
-        held = np.flatnonzero(folds == fold)
-        own = np.column_stack([process.coefficients[held], coefficients[held]])
-        unexpected = np.linalg.solve(process.inverse[np.ix_(held, held)], own)
-        downdate = coefficients[held].T @ unexpected
-        scores, cross = all_scores[None] - downdate[:, 0], all_cross - downdate[:, 1:]
-        (effects,) = _effects(scores, cross, np.zeros_like(scores), log_odds, rounds)
-        predictions[held] = target[held] - unexpected[:, 0] + unexpected[:, 1:] @ effects
-    return predictions
-
-
-def _effects(scores: Floats, cross: Floats, downdates: Floats, log_odds: Floats, rounds: int) -> Floats:
-    """A fit per row, whose cross products are `cross` less the outer square of its downdate."""
-    information = np.maximum(cross.diagonal() - downdates**2, 0)
-    effects = np.zeros_like(scores)
-    for _ in range(rounds):
-        explained = effects @ cross - (effects * downdates).sum(axis=1, keepdims=True) * downdates
-        effects += _single_effect(scores - explained, information, log_odds.astype(np.float32))
-    return effects
 
 
 def _single_effect(scores: Floats, information: Floats, log_odds: Floats) -> Floats:

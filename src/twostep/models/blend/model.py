@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from twostep.arrays import Floats, Ints
+from twostep.arrays import Floats
 from twostep.models.blend.kernels import Gram, ProfileKernel
-from twostep.models.blend.markers import Markers, predict_folds, shortlist
+from twostep.models.blend.markers import Markers, shortlist
 from twostep.models.blend.process import Kernel, fit_process
 from twostep.models.blend.target import Target
 from twostep.models.blend.views import View
@@ -22,15 +22,12 @@ class Blend:
     """On the target's scale. A training sample's is made without its own response."""
     contributions: dict[str, float]
     """For each data type, the standard deviation of its part of the training samples' predictions."""
-    cross_validated: Floats
-    """The training samples' predictions without their fold; without themselves if no folds are given."""
 
 
-def kernel_blend(views: Sequence[View], target: Target, settings: BlendSettings, folds: Ints | None = None) -> Blend:
-    """`folds` are those of `target.training`. They reuse the weights and the shortlist of the whole fit."""
+def kernel_blend(views: Sequence[View], target: Target, settings: BlendSettings) -> Blend:
     training, others = target.training, target.others
     if not views:
-        return Blend(np.zeros(len(training) + len(others)), {}, np.zeros(len(training)))
+        return Blend(np.zeros(len(training) + len(others)), {})
     kernels = [_kernel(view, settings) for view in views]
     weights = {Kind.PROFILE: settings.profile_weight, Kind.GROUPS: settings.tissue_weight}
     prior = np.array([*(weights.get(view.kind, settings.other_weight) for view in views), settings.noise_weight])
@@ -38,8 +35,7 @@ def kernel_blend(views: Sequence[View], target: Target, settings: BlendSettings,
 
     listed = shortlist([view.candidates for view in views], process, training, settings.marker_shortlist)
     log_odds = listed.log_priors + np.log(settings.marker_odds)
-    problem = listed.values[training], log_odds, process, settings.marker_rounds
-    markers = Markers.fit(*problem)
+    markers = Markers.fit(listed.values[training], log_odds, process, settings.marker_rounds)
 
     parts: dict[str, Floats] = defaultdict(lambda: np.zeros(len(training)))
     for source, (view, part) in enumerate(zip(views, process.left_out_parts(), strict=True)):
@@ -49,11 +45,7 @@ def kernel_blend(views: Sequence[View], target: Target, settings: BlendSettings,
         np.sum(list(parts.values()), axis=0),
         covariance @ process.coefficients + markers.predict(listed.values[others], covariance),
     )
-    return Blend(
-        predictions,
-        {data_type: float(part.std()) for data_type, part in parts.items()},
-        predictions[training] if folds is None else predict_folds(*problem, target.values, folds),
-    )
+    return Blend(predictions, {data_type: float(part.std()) for data_type, part in parts.items()})
 
 
 def _kernel(view: View, settings: BlendSettings) -> Kernel:

@@ -14,7 +14,7 @@ _FEATURES_PER_CHUNK = 256  # their float64 copies stay in the CPU's cache
 
 
 @dataclass(frozen=True)
-class Block:
+class FeatureGroup:
     """One data type's kept features, standardised, with a missing value at 0."""
 
     fitting: Floats
@@ -27,22 +27,22 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Screen:
+class Filter:
     """The features that one set of training samples keeps, with their training means and deviations."""
 
     kept: Ints
     means: Floats
     deviations: Floats
 
-    def apply(self, values: Floats, fitting: Ints, new: Ints) -> Block:
+    def apply(self, values: Floats, fitting: Ints, new: Ints) -> FeatureGroup:
         standard = values[self.kept]
         standard -= self.means[:, None]
         standard /= self.deviations[:, None]
         standard[np.isnan(standard)] = 0
-        return Block(standard.take(fitting, axis=1), standard.take(new, axis=1))
+        return FeatureGroup(standard.take(fitting, axis=1), standard.take(new, axis=1))
 
 
-def screen(values: Floats, sensitivity: Floats, trainings: Mask, settings: WideSettings) -> list[Screen]:
+def screen(values: Floats, sensitivity: Floats, trainings: Mask, settings: WideSettings) -> list[Filter]:
     """A screen for each row of `trainings`, from one pass over the values."""
     starts = range(0, max(len(values), 1), _FEATURES_PER_CHUNK)
     chunks = [_moments(values[at : at + _FEATURES_PER_CHUNK], sensitivity, trainings) for at in starts]
@@ -54,7 +54,7 @@ def screen(values: Floats, sensitivity: Floats, trainings: Mask, settings: WideS
         smallest = critical / np.sqrt(freedom + critical**2)
     passed = (variances > settings.min_variance) & (abs(correlations) > smallest[counts.astype(int)])
     return [
-        Screen(np.flatnonzero(kept), mean[kept].astype(np.float32), np.sqrt(variance[kept], dtype=np.float32))
+        Filter(np.flatnonzero(kept), mean[kept].astype(np.float32), np.sqrt(variance[kept], dtype=np.float32))
         for kept, mean, variance in zip(passed, means, variances, strict=True)
     ]
 
@@ -79,7 +79,7 @@ def _moments(values: Floats, sensitivity: Floats, trainings: Mask) -> Floats:
 class Design:
     """A feature set on one split: the samples to fit, their 0/1 labels, and the samples to score."""
 
-    blocks: Sequence[Block]
+    blocks: Sequence[FeatureGroup]
     labels: Floats
 
     @cached_property

@@ -3,13 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from twostep.names import ALGORITHMS
+from twostep.names import ALGORITHMS, Verdict
 from twostep.report.drug.results import DrugResults
 from twostep.report.section import Chart
 from twostep.report.sheet import AXIS_HEIGHT, ROW, SMALL, Scale, Sheet, grouped_rows
 from twostep.report.style import INK, MUTED, shorten
 from twostep.report.wording import count, label
-from twostep.studies.biomarkers import HOLDS
 
 BAR = 0.3 * ROW
 
@@ -67,7 +66,7 @@ def biomarker_chart(drug: DrugResults) -> Chart:
 def _ranked(drug: DrugResults) -> pd.DataFrame:
     """By data type. Within one, stable features that hold within tissue lead, so that the figure keeps them."""
     markers = drug.tables["biomarkers"].sort_values(["folds", "p_value", "feature"], ascending=[False, True, True])
-    firm = markers["stable"] & (markers["verdict"] == HOLDS)
+    firm = markers["stable"] & (markers["verdict"] == Verdict.HOLDS)
     markers = pd.concat([markers[firm], markers[~firm]])
     order = {name: place for place, name in enumerate(drug.colours)}
     markers = markers.sort_values("data_type", key=lambda names: names.map(order), kind="stable")

@@ -17,7 +17,7 @@ SETTINGS = ("seed", "drugs", "cohort", "blend", "cytotoxic")  # those that can c
 
 def write_cytotoxic_page(results: Results) -> None:
     pages = PAGES if (results.report / "index.html").exists() else {PAGE: PAGES[PAGE]}
-    site = Site(results.report, read_json(results.record), pages)
+    site = Site(results.report, read_json(results.record("cytotoxic")), pages)
     site.copy_assets()
     site.clear(FOLDER)
     write_json(site.root / FOLDER / "section.json", site.copy_section(results.figures / FOLDER, FOLDER))

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from twostep.names import Verdict
 from twostep.report.pages.run import Run
 from twostep.report.wording import count, in_sentence, label, listed
 
@@ -28,15 +29,17 @@ def _typical(values: pd.Series) -> str:
 def _prediction(run: Run) -> str:
     drugs, level = run.drugs, run.config["figures"]["predictable_roc_auc"]
     best = listed(f"{drug.drug} ({drug.roc_auc:.2f})" for drug in drugs.head(NAMED).itertuples())
+    shown = (drugs["ci_low"] > 0.5).sum()
+    task = (
+        f"The recommended model, the kernel blend, ranks the most sensitive {run.config['folds']['quantile']:.0%} of "
+        "samples against the most resistant; a test ROC-AUC of 0.5 is chance."
+    )
+    if len(drugs) == 1:
+        return f"{task} It is {'' if shown else 'not shown to be '}better than chance for {best}."
     return (
-        f"The recommended model, the kernel blend, tells the most sensitive {run.config['folds']['quantile']:.0%} of "
-        "samples from the most resistant with a test ROC-AUC of "
-        f"{level:g} or more for {(drugs['roc_auc'] >= level).sum():,} of {count(len(drugs), 'drug')}; 0.5 is chance. "
-        + (
-            f"The median is {drugs['roc_auc'].median():.2f}, and the highest are {best}."
-            if len(drugs) > 1
-            else f"This is {best}."
-        )
+        f"{task} It is shown to be better than chance for {shown or 'none'} of {count(len(drugs), 'drug')}, and scores "
+        f"{level:g} or more for {(drugs['roc_auc'] >= level).sum():,}. The median is {drugs['roc_auc'].median():.2f}"
+        + (f", and the highest are {best}." if len(drugs) > NAMED else f": {best}.")
     )
 
 
@@ -60,29 +63,41 @@ def _tissue(run: Run) -> str:
 def _data(run: Run) -> str:
     if len(run.data_types) == 1:
         return f"The cohort has one data type, {in_sentence(run.data_types[0])}, so there are none to compare."
-    winners = run.drugs["best_data_type"][run.drugs["best_data_type"] != ""].value_counts()
+    useful = run.models[(run.models["family"] == "first_step") & (run.models["ci_low"] > 0.5)]
+    winners = useful.loc[useful.groupby("drug")["roc_auc"].idxmax(), "model"].value_counts()
     if winners.empty:
-        return "No data type gives a first-step model that varies between samples."
+        return "No data type is shown to beat chance on its own."
     wins = listed(f"{in_sentence(name)} for {count(number, 'drug')}" for name, number in winners.items())
-    return f"The data type that scores highest on its own is {wins}."
+    return f"Where a data type beats chance on its own, the best one is {wins}."
 
 
 def _biomarkers(stable: pd.DataFrame, has_tissue: bool, *, across_drugs: bool) -> str:
     events = stable[~stable["is_tissue"]]
     if events.empty:
-        return "No mutation or other event is significant in enough folds to count as stable."
+        return (
+            "No event is significant in enough folds to count as stable. Only events, such as mutations, are tested "
+            "as biomarkers, and only those with enough carriers."
+        )
     firm = events[~events["doubtful"]]
     text = f"{count(len(events), 'link')} between a genomic event and {'a' if across_drugs else 'the'} drug "
     text += f"{'is' if len(events) == 1 else 'are'} stable across folds"
     text += (
         f"; {len(firm) or 'none'} still {'hold' if len(firm) > 1 else 'holds'} within tissue." if has_tissue else "."
     )
-    examples = [
-        f"{marker.feature} ({in_sentence(marker.data_type)}, {marker.direction}"
-        + (f" to {marker.drug})" if across_drugs else ")")
-        for marker in firm.drop_duplicates("feature").head(NAMED).itertuples()
-    ]
-    return text + (f" Strongest: {listed(examples)}." if examples else "")
+    groups = {"Strongest": firm}
+    if not across_drugs:
+        groups["Suggestive within tissue, but short of the corrected level"] = events[
+            events["verdict"] == Verdict.SUGGESTIVE
+        ]
+        groups["Tissues that stand out"] = stable[stable["is_tissue"]]
+    for title, markers in groups.items():
+        examples = [
+            f"{marker.feature} ({in_sentence(marker.data_type)}, {marker.direction}"
+            + (f" to {marker.drug})" if across_drugs else ")")
+            for marker in markers.drop_duplicates("feature").head(NAMED).itertuples()
+        ]
+        text += f" {title}: {listed(examples)}." if examples else ""
+    return text
 
 
 def _two_step(run: Run) -> str:
@@ -90,7 +105,8 @@ def _two_step(run: Run) -> str:
     best, fixed = drugs["best_roc_auc_optimistic"], _typical(drugs["two_step_roc_auc"])
     return (
         f"The two-step model that was fixed beforehand, the logistic elastic net, scores {fixed}. "
-        f"The paper's measure, each drug's best of 12 algorithms, gives {_typical(best)} and reaches {level:g} for "
+        f"The paper's measure, each drug's best of 12 algorithms (all but naive Bayes), "
+        f"gives {_typical(best)} and reaches {level:g} for "
         f"{count((best >= level).sum(), 'drug')}. It is optimistic, because the best is picked on the test scores."
     )
 
@@ -99,12 +115,15 @@ def drug_findings(run: Run, drug: Any, models: pd.DataFrame, stable: pd.DataFram
     """`drug` is a row of `run.drugs`; the tables hold its rows."""
     interval = f"{run.config['summary']['confidence']:.0%} interval {drug.ci_low:.2f}–{drug.ci_high:.2f}"
     verdict = "" if drug.ci_low > 0.5 else " That is not shown to be better than chance."
-    yield "Prediction", f"The kernel blend has a test ROC-AUC of {drug.roc_auc:.2f} ({interval}).{verdict}"
+    pairs = f"on {count(drug.pairs, 'pair')} of a sensitive and a resistant sample"
+    yield "Prediction", f"The kernel blend has a test ROC-AUC of {drug.roc_auc:.2f} ({interval}), {pairs}.{verdict}"
     if run.has_tissue:
         beats = "beats" if drug.beats_tissue else "is not shown to beat"
-        text = f"The tissue baseline scores {drug.tissue_roc_auc:.2f}, and the blend {beats} it."
+        text = "The tissue baseline, the mean response of the finest tissue annotation, "
+        text += f"scores {drug.tissue_roc_auc:.2f}, and the blend {beats} it."
         if pd.notna(drug.within_tissue_roc_auc):
-            text += f" Among samples of one tissue the blend scores {drug.within_tissue_roc_auc:.2f}."
+            pairs = count(drug.within_tissue_pairs, "pair")
+            text += f" Among samples of one tissue the blend scores {drug.within_tissue_roc_auc:.2f}, on {pairs}."
         yield "Tissue", text
     first_step = models[models["family"] == "first_step"].sort_values("roc_auc", ascending=False, kind="stable")
     useful = first_step[first_step["ci_low"] > 0.5]

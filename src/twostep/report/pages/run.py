@@ -8,8 +8,8 @@ import pandas as pd
 
 from twostep.files import read_json
 from twostep.layout import Results
+from twostep.names import Verdict
 from twostep.report.wording import cross_validation
-from twostep.studies.biomarkers import HOLDS
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Run:
     def load(cls, results: Results) -> "Run":
         names = ("summary", "models", "biomarkers", "samples", "skipped", "notes")
         tables = {name: pd.read_parquet(results.table(f"{name}.parquet")) for name in names}
-        return cls(read_json(results.record), **tables)
+        return cls(read_json(results.record("tables")), **tables)
 
     @property
     def config(self) -> Any:
@@ -58,10 +58,12 @@ class Run:
     def stable(self) -> pd.DataFrame:
         """The stable biomarkers, the strongest first. One is `doubtful` when tissue may be all there is to it."""
         markers = self.biomarkers[self.biomarkers["stable"]]
+        beyond_tissue = markers["verdict"].isin([Verdict.HOLDS, Verdict.SUGGESTIVE])
         markers = markers.assign(
             drug_key=markers["drug"].map(self.summary.set_index("drug")["drug_key"]),
-            doubtful=~markers["verdict"].isin([HOLDS, "is a tissue", "no tissue data"]),
-            is_tissue=markers["verdict"] == "is a tissue",
-            strength=markers["p_within_tissue"].where(markers["verdict"] == HOLDS, markers["p_value"]),
+            doubtful=~markers["verdict"].isin([Verdict.HOLDS, Verdict.IS_TISSUE, Verdict.NO_TISSUE]),
+            is_tissue=markers["verdict"] == Verdict.IS_TISSUE,
+            strength=markers["p_within_tissue"].where(beyond_tissue, markers["p_value"]),
+            explained=~beyond_tissue,
         )
-        return markers.sort_values(["doubtful", "is_tissue", "strength", "feature", "drug"])
+        return markers.sort_values(["explained", "doubtful", "is_tissue", "strength", "feature", "drug"])

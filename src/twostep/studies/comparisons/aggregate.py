@@ -6,20 +6,12 @@ from twostep.data.store import is_simulated, load_drug, load_omics
 from twostep.files import read_json, write_json
 from twostep.layout import Results
 from twostep.settings.jang import JangSettings
-from twostep.studies.comparisons.design import (
-    LETTERS,
-    JangFiles,
-    OutOfFold,
-    compared_drugs,
-    feature_sets,
-    merge_folds,
-    model_name,
-)
+from twostep.studies.comparisons.design import LETTERS, JangFiles, OutOfFold, compared_drugs, feature_sets, model_name
 from twostep.studies.comparisons.published import read_published
 from twostep.studies.comparisons.tables import compare_drugs, compare_same_inputs, published_models, score_models
 from twostep.studies.comparisons.wins import class_enrichment, count_wins
 from twostep.studies.evaluation import Evaluation
-from twostep.studies.folds import load_partition
+from twostep.studies.folds import load_partition, merge_folds
 from twostep.tables import write_table
 
 

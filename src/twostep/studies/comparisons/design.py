@@ -10,9 +10,7 @@ import numpy as np
 from twostep.arrays import Floats, Texts, load_arrays, save_arrays
 from twostep.data.store import load_drug
 from twostep.layout import CohortFolder, Results
-from twostep.models.labels import SENSITIVE
 from twostep.settings.jang import JANG_DRUG_IDS
-from twostep.studies.folds import Partition
 
 FeatureSets: TypeAlias = dict[str, tuple[str, ...]]
 """The data types of each feature set, by its name. The widest set is the last."""
@@ -46,18 +44,6 @@ def _set_name(data_types: Sequence[str]) -> str:
 
 def model_name(algorithm: str, feature_set: str) -> str:
     return f"{algorithm} on {feature_set}"
-
-
-def merge_folds(partition: Partition, count: int) -> Partition:
-    """Neighbouring folds as one: ten become five pairs."""
-    before = len(partition.numbers)
-    return Partition((partition.fold - 1) * min(count, before) // before + 1, partition.quantile)
-
-
-def usable_folds(sensitivity: Floats, partition: Partition) -> list[int]:
-    """The folds with responses to test and labels to learn. Merging can leave a small study without either."""
-    tested = np.unique(partition.fold[~np.isnan(sensitivity)]).tolist()
-    return [fold for fold in tested if SENSITIVE in partition.labels(sensitivity, fold)]
 
 
 @dataclass(frozen=True)

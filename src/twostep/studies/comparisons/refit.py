@@ -14,8 +14,8 @@ from twostep.settings.blend import BlendSettings
 from twostep.settings.second_step import SecondStepSettings
 from twostep.settings.study import FirstStepSettings
 from twostep.studies import first_step, second_step
-from twostep.studies.comparisons.design import OutOfFold, usable_folds
-from twostep.studies.folds import Partition
+from twostep.studies.comparisons.design import OutOfFold
+from twostep.studies.folds import Partition, usable_folds
 
 
 def refit(

@@ -9,9 +9,16 @@ from twostep.arrays import Array
 from twostep.data.cohort import Drug, Omics
 from twostep.models.labels import UNLABELLED
 from twostep.models.scoring import METRICS
-from twostep.names import ALGORITHMS, RANKED_ALGORITHMS, RECOMMENDED, RIDGE_BASELINE, TISSUE_BASELINE, TWO_STEP_DEFAULT
+from twostep.names import (
+    ALGORITHMS,
+    RANKED_ALGORITHMS,
+    RECOMMENDED,
+    RIDGE_BASELINE,
+    TISSUE_BASELINE,
+    TWO_STEP_DEFAULT,
+    Verdict,
+)
 from twostep.settings.study import SummarySettings
-from twostep.studies.biomarkers import HOLDS
 from twostep.studies.evaluation import SPLITS, Evaluation
 from twostep.studies.folds import Partition
 from twostep.studies.scores import PairedScores, fold_weights, spearman_by_fold, weighted_mean
@@ -50,10 +57,14 @@ def models(
             "ci_high": ci_high,
             "accuracy": means[:, TEST, ACCURACY],
             "train_roc_auc": means[:, TRAIN, ROC_AUC],
-            "within_tissue_roc_auc": paired.within_tissue,
+            "within_tissue_roc_auc": paired.within_tissue
+            if paired.tissue_pairs >= settings.min_tissue_pairs
+            else np.nan,
             "spearman": spearman_by_fold(scores, drug.sensitivity, partition.fold),
             "gain": gain,
             "gain_p": gain_p,
+            "pairs": paired.pairs,
+            "within_tissue_pairs": paired.tissue_pairs,
             "constant_folds": (np.ptp(evaluation.scores[:, :, screened], axis=2) == 0).sum(axis=0),
         }
     )
@@ -86,7 +97,7 @@ def summary(
     first_step = by_model[by_model["family"] == "first_step"]
     best = roc_auc[list(RANKED_ALGORITHMS)].idxmax()
     constant = first_step["constant_folds"] == len(partition.numbers)
-    holding = biomarkers[biomarkers["stable"] & (biomarkers["verdict"] == HOLDS)]
+    holding = biomarkers[biomarkers["stable"] & (biomarkers["verdict"] == Verdict.HOLDS)]
     strongest = holding.nsmallest(LISTED_BIOMARKERS, "p_within_tissue").itertuples()
     row = {
         "drug_class": drug.drug_class,
@@ -101,6 +112,7 @@ def summary(
         "constant_models": ", ".join(first_step.index[constant]),
         "biomarkers": "; ".join(f"{marker.feature} ({marker.data_type}, {marker.direction})" for marker in strongest),
         "n_labelled": np.count_nonzero(out_of_fold(evaluation, partition)[2] != UNLABELLED),
+        **by_model.loc[RECOMMENDED, ["pairs", "within_tissue_pairs"]],
         "metric": drug.metric.value,
         "sensitive_end": drug.metric.sensitive_end,
         "drug_id": drug.id,
