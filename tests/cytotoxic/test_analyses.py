@@ -9,6 +9,7 @@ from scipy import stats
 
 from twostep.models.regression.concordance import Concordance
 from twostep.models.regression.entropy import cluster_entropy, mean_entropy
+from twostep.report.cytotoxic.histotype import p_value_matrix
 from twostep.settings.cytotoxic import AnalysisSettings
 from twostep.studies.cytotoxic.f_tests import pairwise_f_tests
 from twostep.studies.cytotoxic.paired_tests import wilcoxon_tests
@@ -48,6 +49,8 @@ def test_f_tests_match_scipy():
     assert list(zip(table["histotype"], table["other"], strict=True)) == pairs
     expected = [stats.f_oneway(response[histotype == a], response[histotype == b]).pvalue for a, b in pairs]
     np.testing.assert_allclose(table["p_value"], expected)
+    drawn = p_value_matrix(table).to_numpy()
+    np.testing.assert_array_equal(drawn, drawn.T)
     assert pairwise_f_tests(np.array([1.0, 1, 1, 1, 2, 2]), np.array([*"aabbcc"]), 2)["p_value"].tolist() == [1, 0, 0]
 
 

@@ -139,6 +139,13 @@ def test_no_model_learns_from_a_test_line():
     np.testing.assert_allclose(after["predicted"][kept], before["predicted"][kept], atol=1e-5)
 
 
+def test_lines_of_one_histotype_tie_when_nothing_else_is_known():
+    cohort = make_cohort(tuple("abcdefghijklmnopqrstuvw"))
+    protocol = QUICK | {"splits": 4, "test_share": 0.45, "plain_selections": []}
+    _, predictions = fit(cohort.omics, cohort.drugs[1], selections=["histotype"], protocol=protocol)
+    assert predictions.groupby(["split", "method", "histotype"])["predicted"].nunique().max() == 1
+
+
 def test_a_model_does_not_depend_on_the_others_nor_on_the_form_of_an_ic50():
     cohort = make_cohort()
     drug = cohort.drugs[0]

@@ -52,9 +52,13 @@ def histotype_charts(view: PanelView) -> Iterator[Chart]:
     yield Chart(f"{view.name}-histotype", title, caption, figure, pd.concat(shown))
 
 
-def _draw_f_tests(axes: Axes, tests: pd.DataFrame) -> AxesImage:
+def p_value_matrix(tests: pd.DataFrame) -> pd.DataFrame:
     upper = tests.pivot(index="histotype", columns="other", values="p_value")
-    p_values = upper.combine_first(upper.T)
+    return upper.combine_first(upper.T).sort_index().sort_index(axis=1)
+
+
+def _draw_f_tests(axes: Axes, tests: pd.DataFrame) -> AxesImage:
+    p_values = p_value_matrix(tests)
     strength = -np.log10(p_values.clip(lower=10.0**-DARKEST).to_numpy(float))
     axes.set(xticks=[], yticks=[], xlabel=f"{len(p_values)} histotypes, by name")
     return axes.imshow(strength, cmap=style.SEQUENTIAL, vmin=0, vmax=DARKEST, interpolation="nearest", aspect="auto")

@@ -6,6 +6,7 @@ import pandas as pd
 
 from twostep.report.cytotoxic.view import LABELS, PanelView
 from twostep.report.section import Table
+from twostep.report.wording import count
 from twostep.settings.cytotoxic import COMMON_SELECTIONS
 
 MAX_ROWS = 300
@@ -41,14 +42,16 @@ def _drugs(view: PanelView) -> tuple[str, pd.DataFrame]:
 
 
 def _spearman(view: PanelView) -> tuple[str, pd.DataFrame]:
-    models = [(method, s) for method in view.methods for s in view.selections(method, COMMON_SELECTIONS)]
-    by_drug = view.spearman[models].set_axis([f"{LABELS[method]}, {LABELS[s]}" for method, s in models], axis=1)
-    rows = pd.concat([by_drug.mean().to_frame("Mean").T, by_drug]).rename_axis("Drug").reset_index()
-    caption = (
-        "After the paper's Table 3. Mean test Spearman correlation over the splits in which a selection has genes."
-    )
-    caption += " Where cells are empty, the column's mean is over fewer drugs."
-    return f"{caption} {view.scope}.", rows if models else rows[:0]
+    blocks = []
+    for selection in COMMON_SELECTIONS:
+        if selection in view.spearman.columns.get_level_values("selection"):
+            by_drug = view.spearman.xs(selection, axis=1, level="selection").dropna(how="all")
+            mean = by_drug.mean().to_frame(f"Mean of {count(len(by_drug), 'drug')}").T
+            block = pd.concat([mean, by_drug]).rename(columns=LABELS).rename_axis("Drug").reset_index()
+            block.insert(0, "Selection", LABELS[selection])
+            blocks.append(block)
+    caption = "After the paper's Table 3. Mean test Spearman correlation over the splits in which there are genes."
+    return f"{caption} {view.scope}.", pd.concat(blocks) if blocks else pd.DataFrame()
 
 
 def _feature_counts(view: PanelView) -> tuple[str, pd.DataFrame]:
@@ -65,7 +68,7 @@ def _wpc(view: PanelView) -> tuple[str, pd.DataFrame]:
         "After the paper's Table 5. Weighted probabilistic concordance over all test sets; chance is 0.5. A drug's "
         "standard deviation across lines stands in for the noise of replicates."
     )
-    headings = {"method": "Method", "selection": "Selection", "wpc": "wpc"}
+    headings = {"method": "Method", "selection": "Selection", "drugs": "Drugs", "wpc": "wpc"}
     if view.wpc["test_sets"].any():
         headings |= {"wpc_within": "wpc within", "test_sets": "Test sets", "p_within": "p"}
         headings |= {"p_within_independent": "p, sets as independent"}
@@ -74,7 +77,9 @@ def _wpc(view: PanelView) -> tuple[str, pd.DataFrame]:
             "Its p comes from one permutation of the lines for all sets at a time. The last column permutes each set "
             "alone, which ignores that sets share lines and so overstates the evidence."
         )
-    return caption, _with_labels(view.wpc[list(headings)].rename(columns=headings))
+    models = [(method, selection) for method in view.methods for selection in view.selections(method)]
+    rows = view.wpc.set_index(["method", "selection"]).loc[models].reset_index()
+    return caption, _with_labels(rows[list(headings)].rename(columns=headings))
 
 
 def _models(view: PanelView) -> tuple[str, pd.DataFrame]:

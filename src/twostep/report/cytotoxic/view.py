@@ -77,7 +77,7 @@ class PanelView:
 
     @property
     def unit(self) -> str:
-        return "NCI-60 activity" if self.name == "nci60" else UNITS[self.drugs["metric"].iloc[0]]
+        return "GI50 activity" if self.name == "nci60" else UNITS[self.drugs["metric"].iloc[0]]
 
     @property
     def scope(self) -> str:

@@ -66,8 +66,7 @@ class Split:
             return
         entropy = self._entropy(problem) / self._shuffled_entropy
         for method in methods:
-            # float32 makes ties of predictions that differ by rounding alone.
-            standardised = self._predict(method, selection, problem).astype(np.float32).astype(float)
+            standardised = self._predict(method, selection, problem).astype(float)
             yield Fit(method, len(problem.features), entropy, self.mean + self.spread * standardised)
 
     def score(self, predicted: Floats | None) -> dict[str, float]:
@@ -87,7 +86,12 @@ class Split:
             return self._kernel_blend()
         if (method, selection) == ("pcr", "histotype"):
             return predict_group_means(self.selector.histotype, self.response)
-        return predict(method, problem, self.settings.regression, derive_seed(self.seed, method, selection))
+        predicted = predict(method, problem, self.settings.regression, derive_seed(self.seed, method, selection))
+        if selection != "histotype":
+            return predicted
+        # Lines with the same features must tie. Rounding in the Gram matrix would rank them at random.
+        _, first, same = np.unique(problem.features[:, problem.test], axis=1, return_index=True, return_inverse=True)
+        return np.asarray(predicted[first[same]])
 
     def _kernel_blend(self) -> Floats:
         """It uses every data type of the panel, so it starts from the layers, not from selected genes."""

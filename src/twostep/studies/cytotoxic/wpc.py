@@ -25,7 +25,7 @@ def wpc_table(
 ) -> pd.DataFrame:
     """For one panel. `spreads` has each drug's standard deviation across its lines."""
     noise = {drug: spread * settings.wpc_noise for drug, spread in spreads.items()}
-    table = predictions[MODEL].drop_duplicates().set_index(MODEL)
+    table = predictions.groupby(MODEL, sort=False).agg(drugs=("drug", "nunique"))
     whole_sets = _test_sets(predictions, noise, min_lines=2)
     table["wpc"] = _weighted_means(whole_sets) if whole_sets else np.nan
 
