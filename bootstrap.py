@@ -14,7 +14,7 @@ PYTHON = str(VENV / "bin" / "python")
 TASKS = {
     "setup": ["-c", "print('Ready. Run `source .venv/bin/activate` to use snakemake and twostep.')"],
     "demo": ["-m", "snakemake", "--cores", "2", "--configfile", "config/demo.yaml"],
-    "test": ["-m", "pytest", "--numprocesses", "2"],
+    "test": ["-m", "pytest", "--numprocesses", "2", "--dist", "worksteal"],
 }
 
 

@@ -5,7 +5,9 @@ from pathlib import Path
 DOWNLOADS = Path("resources/downloads")
 
 # The two-step study's tables. The small ones are TSV, and have a Parquet twin.
-TABLES = {name: f"{name}.tsv" for name in ("summary", "models", "biomarkers", "samples", "skipped", "notes")} | {
+TABLES = {
+    name: f"{name}.tsv" for name in ("summary", "models", "biomarkers", "genes", "samples", "skipped", "notes")
+} | {
     name: f"{name}.parquet"
     for name in ("performance", "predictions", "ablations", "features", "terms", "importance", "ablation_summary")
 }

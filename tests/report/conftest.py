@@ -43,6 +43,9 @@ def finished_run(tmp_path, publish_section, write_record):
     def write(names, simulated=True, **options):
         results, tables = Results(tmp_path), study_tables(names, **options)
         tables["samples"] = pd.DataFrame({"fold": range(1, 11)})
+        numbers = dict.fromkeys(["correlation", "correlation_within_tissue", "p_adjusted"], 0.01)
+        texts = {"data_type": "expression", "feature": AWKWARD, "direction": "sensitive"}
+        tables["genes"] = pd.DataFrame({"drug": names[0], **texts, **numbers})
         tables["skipped"] = pd.DataFrame({"drug": AWKWARD, "reason": AWKWARD})
         tables["notes"] = pd.DataFrame({"subject": "response", "message": AWKWARD, "count": 1, "items": AWKWARD})
         for name, table in tables.items():

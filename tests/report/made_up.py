@@ -46,6 +46,7 @@ def drug_tables(name, *, drug_class="", data_types=tuple(DATA_TYPES), features=(
         "best_model_optimistic": by_model["roc_auc"][list(RANKED_ALGORITHMS)].idxmax(),
         "best_roc_auc_optimistic": by_model["roc_auc"][list(RANKED_ALGORITHMS)].max(),
         **{"best_data_type": data_types[-1], "n_labelled": 200, "metric": "auc", "sensitive_end": "low"},
+        **{"pairs": 100, "within_tissue_pairs": 20},
         **{"drug_id": "7", "targets": name, "drug_key": Drug(name, np.empty(0), Metric.AUC).key},
     }
     sizes = range(1, min(4, len(data_types)))

@@ -60,7 +60,7 @@ def test_one_drug_with_one_data_type_and_no_tissue_class_or_biomarker(finished_r
 def test_the_findings_state_the_demos_tables(demo_run):
     summary, index = pd.read_parquet(demo_run.table("summary.parquet")), text_of(demo_run, "index.html")
     beating = summary.query("gain > 0 and gain_fdr < 0.05")
-    assert f"0.7 or more for {(summary.roc_auc >= 0.7).sum()} of {len(summary)} drugs" in index
+    assert f"of {len(summary)} drugs, and scores 0.7 or more for {(summary.roc_auc >= 0.7).sum()}." in index
     assert f"tissue already gives a median of {summary.tissue_roc_auc.median():.2f}" in index
     assert f"beats that baseline for {len(beating)} of {len(summary)} drugs" in index
     assert f"{summary.best_roc_auc_optimistic.median():.2f} and reaches" in index and "It is optimistic" in index

@@ -1,15 +1,21 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
+from twostep.data.build import build_cohort
 from twostep.models.scoring import CUTOFFS, best_cutoffs, measure, scale
+from twostep.settings.cohort import CohortSettings
 from twostep.settings.study import SummarySettings
 from twostep.studies.ablations import kept_subsets
 from twostep.studies.biomarkers import Association
 from twostep.studies.scores import PairedScores, spearman_by_fold
+from twostep.studies.tables.genes import genes
 
 seeds = st.integers(0, 2**32)
 
@@ -126,3 +132,28 @@ def test_the_tissue_adjusted_p_value_holds_its_level_on_real_responses_shuffled_
     assert 0.035 < np.mean(np.array(adjusted) < 0.05) < 0.06
     assert np.mean(np.array(adjusted) < 0.001) < 0.002
     assert np.mean(np.array(plain) < 0.001) > 0.02
+
+
+def test_genes_match_a_partial_correlation():
+    cohort = build_cohort(CohortSettings(source="simulated"), 1)
+    drug, layer = cohort.drugs[6], cohort.omics.layers["expression"]
+    table = pd.DataFrame(layer.values, columns=layer.features).assign(y=drug.sensitivity, tissue=cohort.omics.histotype)
+    table = table.dropna().assign(y=lambda rows: rows.y.rank()).set_index("tissue")
+    found = genes(cohort.omics, [drug], SummarySettings()).set_index("feature")
+    within = table - table.groupby("tissue").transform("mean").to_numpy()
+    for column, rows in (("correlation", table), ("correlation_within_tissue", within)):
+        expected = [stats.pearsonr(rows[gene], rows.y).statistic for gene in found.index]
+        np.testing.assert_allclose(found[column], expected, atol=1e-4)
+    assert within.drop(columns="y").corrwith(within.y).abs().idxmax() in found.index
+    assert ((found.direction == "sensitive") == (found.correlation_within_tissue > 0)).all()
+
+
+def test_real_genes_are_found_and_responses_shuffled_within_tissue_give_almost_none(real_cohort):
+    omics, rng = real_cohort.omics, np.random.default_rng(0)
+    found = genes(omics, [drug for drug in real_cohort.drugs if drug.name == "Camptothecin"], SummarySettings())
+    assert tuple(found.iloc[0][["feature", "direction"]]) == ("SLFN11", "sensitive")
+    shuffled = []
+    for drug in real_cohort.drugs[::3]:
+        response = pd.Series(drug.response).groupby(omics.histotype).transform(rng.permutation)
+        shuffled.append(replace(drug, response=response.to_numpy()))
+    assert (genes(omics, shuffled, SummarySettings()).groupby("drug").p_adjusted.min() < 0.05).mean() <= 0.05

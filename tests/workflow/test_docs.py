@@ -39,6 +39,7 @@ def test_the_tutorial(tmp_path):
                 else:
                     run(command, folder)
     assert "BRAF" in next(folder.glob("results/screen/report/**/a-*.html")).read_text()
+    assert "ABCB1 (resistant)" in next(folder.glob("results/screen/report/**/b-*.html")).read_text()
     scores = pd.read_csv(folder / "scores.tsv", sep="\t").pivot(index="sample", columns="drug", values="score")
     assert scores.shape == (5, 2)
     braf, abcb1 = (

@@ -15,7 +15,7 @@ rule aggregate:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(1500, cohorts=1),
+        mem_mb=memory(1500, cohorts=4),
         runtime=minutes(10),
     params:
         job("aggregate"),

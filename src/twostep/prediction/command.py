@@ -73,10 +73,10 @@ def _workers(samples: int) -> int:
 def _check_output(output: Path, files: dict[str, Path]) -> None:
     if output.is_dir():
         raise InputError(f"`--output` {output} is a folder. Give the name of a file, such as predictions.tsv.")
-    if output.suffix.lower() in (".xlsx", ".xls", ".csv", ".parquet"):
-        raise InputError(f"`--output` is written as tab-separated text. Name it {output.with_suffix('.tsv')}.")
     if output.exists() and any(file.exists() and output.samefile(file) for file in files.values()):
         raise InputError(f"`--output` {output} is one of the input files. Give another name.")
+    if output.suffix.lower() in (".xlsx", ".xls", ".csv", ".parquet"):
+        raise InputError(f"`--output` is written as tab-separated text. Name it {output.with_suffix('.tsv')}.")
 
 
 def _say(message: str) -> None:

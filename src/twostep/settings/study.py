@@ -61,6 +61,8 @@ class SummarySettings(Section):
     """A feature is stable when it is significant in this share of the folds."""
     ablation_share: Annotated[float, Gt(0), Le(1)] = 0.5
     """An ablation is summarised and drawn when it exists in this share of the folds."""
+    listed_genes: Count = 10
+    """Genes that `genes.tsv` lists for each drug."""
     tissue_alpha: Fraction = 0.05
     """A biomarker holds within tissue at this level, after Bonferroni correction over the events tested."""
     suggestive_p: Fraction = 0.001

@@ -1,6 +1,5 @@
 """Whether a feature's link to the response survives once tissue is accounted for."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from twostep.models.first_step.student import two_sided_p
 from twostep.models.ranks import midranks
 from twostep.names import Verdict
 from twostep.settings.study import SummarySettings
+from twostep.studies.within_tissue import WithinTissue, normal_p
 
 
 @dataclass(frozen=True)
@@ -40,21 +40,15 @@ class Association:
         member = (tissue == names[:, None]).astype(float)
         sizes, inside = member.sum(axis=1, keepdims=True), member @ events
         pairs = inside * (sizes - inside)
-        local_ranks, deviations = np.zeros(total), np.zeros(total)
+        local_ranks = np.zeros(total)
         for samples in member.astype(bool):
             local_ranks[samples] = midranks(ranks[samples]) - (samples.sum() + 1) / 2
-            deviations[samples] = ranks[samples] - ranks[samples].mean()
-        # The exact variance under shuffling within each tissue. A pooled variance would not hold its level
-        # when the carriers sit in a tissue whose responses vary more than the others'.
-        spread = (member @ deviations**2)[:, None] / np.maximum(sizes * (sizes - 1), 1)
         with np.errstate(invalid="ignore", divide="ignore"):
-            variance = np.sum(pairs * spread, axis=0)
-            z = np.where(variance > 0, deviations @ events / np.sqrt(variance), np.nan)
             effect = 0.5 + (ranks - (total + 1) / 2) @ events / (carriers * (total - carriers))
             effect_within = 0.5 + local_ranks @ events / np.where(pairs.any(axis=0), pairs.sum(axis=0), np.nan)
             most = inside.max(axis=0, initial=0)
             share = np.where(most > 0, most / carriers, np.nan)
-        p_within = np.array([math.erfc(abs(value) / math.sqrt(2)) for value in z])
+        p_within = normal_p(WithinTissue.of(events * 1.0, events * 1.0, ranks, member).z)
         top = np.where(most > 0, names[inside.argmax(axis=0)] if len(names) else "", "")
         comparable = np.minimum(inside, sizes - inside).sum(axis=0)
         return cls(carriers, effect, p_value, effect_within, p_within, top, share, comparable)

@@ -75,8 +75,7 @@ def _biomarkers(stable: pd.DataFrame, has_tissue: bool, *, across_drugs: bool) -
     events = stable[~stable["is_tissue"]]
     if events.empty:
         return (
-            "No event is significant in enough folds to count as stable. Only events, such as mutations, are tested "
-            "as biomarkers, and only those with enough carriers."
+            "No event, such as a mutation, has enough carriers and is significant in enough folds to count as stable."
         )
     firm = events[~events["doubtful"]]
     text = f"{count(len(events), 'link')} between a genomic event and {'a' if across_drugs else 'the'} drug "
@@ -111,7 +110,9 @@ def _two_step(run: Run) -> str:
     )
 
 
-def drug_findings(run: Run, drug: Any, models: pd.DataFrame, stable: pd.DataFrame) -> Iterator[Finding]:
+def drug_findings(
+    run: Run, drug: Any, models: pd.DataFrame, stable: pd.DataFrame, genes: pd.DataFrame
+) -> Iterator[Finding]:
     """`drug` is a row of `run.drugs`; the tables hold its rows."""
     interval = f"{run.config['summary']['confidence']:.0%} interval {drug.ci_low:.2f}–{drug.ci_high:.2f}"
     verdict = "" if drug.ci_low > 0.5 else " That is not shown to be better than chance."
@@ -133,6 +134,9 @@ def drug_findings(run: Run, drug: Any, models: pd.DataFrame, stable: pd.DataFram
         f"Better than chance on their own: {listed(scores)}." if scores else "No data type beats chance on its own.",
     )
     yield "Biomarkers", _biomarkers(stable, run.has_tissue, across_drugs=False)
+    if len(genes):
+        named = listed(f"{gene.feature} ({gene.direction})" for gene in genes.head(NAMED).itertuples())
+        yield "Genes", f"High levels that go with the response{' within tissue' if run.has_tissue else ''}: {named}."
     best = f"{drug.best_roc_auc_optimistic:.2f} ({label(drug.best_model_optimistic)})"
     fixed = f"The logistic elastic net, fixed beforehand, scores {drug.two_step_roc_auc:.2f}."
     yield "Two-step models", f"{fixed} The best of 12 algorithms scores {best}, which is optimistic."

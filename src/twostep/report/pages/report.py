@@ -12,7 +12,7 @@ from twostep.report.pages.run import Run
 from twostep.report.pages.site import PAGES, Site
 from twostep.report.style import data_type_colours
 
-TABLES = ("summary", "models", "biomarkers", "skipped", "notes")
+TABLES = ("summary", "models", "biomarkers", "genes", "skipped", "notes")
 
 
 def write_report(results: Results) -> None:
@@ -28,14 +28,15 @@ def write_report(results: Results) -> None:
         site.render("section.html", f"{name}.html", section=section)
 
     shared = {"run": run, "colours": data_type_colours(run.data_types)}
-    models, stable = _by_drug(run.models), _by_drug(run.stable)
+    models, stable, genes = _by_drug(run.models), _by_drug(run.stable), _by_drug(run.linked_genes)
     for drug in run.drugs.itertuples():
         site.render(
             "drug.html",
             f"drugs/{drug.drug_key}.html",
             drug=drug,
             section=site.copy_section(results.figures / "drugs" / drug.drug_key, f"figures/drugs/{drug.drug_key}"),
-            findings=drug_findings(run, drug, models[drug.drug], stable[drug.drug]),
+            findings=drug_findings(run, drug, models[drug.drug], stable[drug.drug], genes[drug.drug]),
+            genes=genes[drug.drug],
             models=models[drug.drug],
             stable=stable[drug.drug],
             **shared,

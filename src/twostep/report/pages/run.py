@@ -18,13 +18,14 @@ class Run:
     summary: pd.DataFrame
     models: pd.DataFrame
     biomarkers: pd.DataFrame
+    genes: pd.DataFrame
     samples: pd.DataFrame
     skipped: pd.DataFrame
     notes: pd.DataFrame
 
     @classmethod
     def load(cls, results: Results) -> "Run":
-        names = ("summary", "models", "biomarkers", "samples", "skipped", "notes")
+        names = ("summary", "models", "biomarkers", "genes", "samples", "skipped", "notes")
         tables = {name: pd.read_parquet(results.table(f"{name}.parquet")) for name in names}
         return cls(read_json(results.record("tables")), **tables)
 
@@ -53,6 +54,10 @@ class Run:
         """The summary, the best predicted drug first, with whether each beats the tissue baseline."""
         drugs = self.summary.sort_values(["roc_auc", "drug"], ascending=[False, True])
         return drugs.assign(beats_tissue=(drugs["gain"] > 0) & (drugs["gain_fdr"] < self.config["figures"]["alpha"]))
+
+    @cached_property
+    def linked_genes(self) -> pd.DataFrame:
+        return self.genes[self.genes["p_adjusted"] < self.config["summary"]["tissue_alpha"]]
 
     @cached_property
     def stable(self) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from twostep.names import RECOMMENDED
 from twostep.settings.study import SummarySettings
 from twostep.studies.drug_tables import drug_tables
 from twostep.studies.folds import load_partition
+from twostep.studies.tables.genes import genes
 from twostep.tables import parquet_in_parts, write_table
 
 # Millions of rows: these are written one drug at a time.
@@ -34,6 +35,8 @@ def write_tables(results: Results, settings: SummarySettings) -> None:
     _add_fdr(tables["models"], tables["summary"])
 
     omics = cohort.omics
+    drugs = {drug.key: drug for drug in cohort.drugs}
+    tables["genes"] = genes(omics, [drugs[key] for key in plan["drugs"]], settings)
     samples = {"sample": omics.samples, "sample_name": omics.sample_names, "histotype": omics.histotype}
     tables["samples"] = pd.DataFrame(samples | {"fold": load_partition(results).fold})
     tables["skipped"] = pd.DataFrame(list(plan["skipped"].items()), columns=["drug", "reason"], dtype="str")

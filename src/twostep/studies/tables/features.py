@@ -35,7 +35,7 @@ BIOMARKERS = {
 }
 
 
-def _typed(rows: list[Any], columns: dict[str, Any]) -> pd.DataFrame:
+def typed(rows: list[Any], columns: dict[str, Any]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(columns)).astype(columns)
 
 
@@ -44,19 +44,19 @@ def _having(field: str, models: Models) -> Iterator[tuple[int, str, dict[str, An
         yield from ((fold, data_type, model) for data_type, model in of_fold.items() if field in model)
 
 
-def _direction(sign: float) -> str:
+def direction(sign: float) -> str:
     return "sensitive" if sign > 0 else "resistant"
 
 
 def features(models: Models) -> pd.DataFrame:
     rows = [
-        (fold, data_type, feature, p, _direction(t), used, None if twin == place else model["features"][twin])
+        (fold, data_type, feature, p, direction(t), used, None if twin == place else model["features"][twin])
         for fold, data_type, model in _having("features", models)
         for place, (feature, p, t, used, twin) in enumerate(
             zip(*(model[field] for field in ("features", "p_adjusted", "t", "used", "twin")), strict=True)
         )
     ]
-    return _typed(rows, FEATURES)
+    return typed(rows, FEATURES)
 
 
 def terms(models: Models) -> pd.DataFrame:
@@ -65,7 +65,7 @@ def terms(models: Models) -> pd.DataFrame:
         for fold, data_type, model in _having("terms", models)
         for term in zip(model["terms"], model["regression"]["weights"], model["regression"]["p_values"], strict=True)
     ]
-    return _typed(rows, TERMS)
+    return typed(rows, TERMS)
 
 
 def biomarkers(models: Models, omics: Omics, sensitivity: Floats, settings: SummarySettings) -> pd.DataFrame:
@@ -87,8 +87,8 @@ def biomarkers(models: Models, omics: Omics, sensitivity: Floats, settings: Summ
         rows += [
             {name: values[place] for name, values in figures.items()}
             | {"data_type": data_type, "feature": str(layer.features[column]), "verdict": verdicts[place]}
-            | {"direction": _direction(association.effect[place] - 0.5), "folds": folds, "used_folds": used[column]}
+            | {"direction": direction(association.effect[place] - 0.5), "folds": folds, "used_folds": used[column]}
             | {"stable": folds / len(models) >= settings.stable_share}
             for place, (column, folds) in enumerate(found.items())
         ]
-    return _typed(rows, BIOMARKERS).sort_values(["folds", "p_value"], ascending=[False, True], ignore_index=True)
+    return typed(rows, BIOMARKERS).sort_values(["folds", "p_value"], ascending=[False, True], ignore_index=True)
