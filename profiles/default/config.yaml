@@ -4,3 +4,5 @@ rerun-incomplete: true
 nolock: true
 # All jobs take one core, so solving for the best set of them would only cost time.
 scheduler: greedy
+# Otherwise it weighs all of the thousands of waiting jobs again whenever one ends.
+scheduler-subsample: 32

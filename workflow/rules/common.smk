@@ -85,6 +85,15 @@ def first_steps(wildcards):
     return RESULTS.first_steps(wildcards.drug, plan()["folds"], CONFIG.folds_per_job)
 
 
+def stop_limiting_the_job_rate():
+    """Snakemake's limiter leaves a repeating timer behind for each finished job, until they keep a core busy.
+
+    No option turns it off, and only a cluster needs it.
+    """
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 def say_where_results_are():
     """Names only what this run brought up to date."""
     made = {str(path) for job in workflow.dag.jobs for path in job.output}

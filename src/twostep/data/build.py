@@ -113,7 +113,7 @@ def _add_file(parts: Parts, name: str, file: Grid | Listing, known: Known, setti
     else:
         parts.blocks[name] = block = event_block(file, known, notes)
         # In a list of a few genes, samples without a row are probably wild types, and not unsequenced.
-        absent = np.setdiff1d(parts.screen.samples, block.samples) if parts.screen else []
+        absent = np.setdiff1d(parts.screen.samples, block.samples) if parts.screen else texts([])
         if len(absent) and len(block.features) < FEW_GENES and block.values.any(axis=1).all():
             raise InputError(
                 f"{file.table.path} lists only carriers, of {len(block.features)} genes, so it does not say whether "

@@ -136,7 +136,7 @@ def read_new_samples(
     samples = np.sort(block.samples)
     layer = block.to_layer(samples, features)
     if kind is Kind.GROUPS:  # a tissue that the cohort lacks says nothing
-        layer = replace(layer, measured=layer.values.any(axis=1))
+        layer = replace(layer, measured=np.asarray(layer.values.any(axis=1)))
     return samples, layer, notes.target
 
 
