@@ -1,7 +1,9 @@
 """Running the workflow as a user does."""
 
 import hashlib
+import os
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -63,3 +65,14 @@ def table_bytes(folder, name="small"):
     files = sorted(Path(folder).glob(f"results/{name}/tables/[!.]*"))
     assert files
     return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
+
+
+def copy_package(folder):
+    """A copy of the package to edit, and the environment in which it is imported."""
+    package = folder / "code" / "twostep"
+    shutil.copytree(CHECKOUT / "src" / "twostep", package, ignore=shutil.ignore_patterns("__pycache__"))
+    # The unchanged kernels are imported from the checkout, where they are already compiled.
+    (package / "models/algorithms/__init__.py").write_text(
+        f"__path__ = [{str(CHECKOUT / 'src/twostep/models/algorithms')!r}]"
+    )
+    return package, os.environ | {"PYTHONPATH": str(package.parent)}

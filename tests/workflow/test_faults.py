@@ -7,9 +7,16 @@ import resource
 import shutil
 import signal
 import subprocess
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from support import snakemake, snakemake_command, table_bytes, write_small_study
+import pandas as pd
+import yaml
+from support import copy_package, snakemake, snakemake_command, table_bytes, write_small_study
+
+from twostep.data.download import find_in_mirror
+from twostep.data.sources import SOURCES
 
 KILLS = 20
 
@@ -88,3 +95,36 @@ def test_a_second_run_is_refused_unless_it_has_another_name(small_run, tmp_path)
             kill(first)
     assert_same_tables(tmp_path, small_run)
     assert table_bytes(tmp_path, "other") != table_bytes(tmp_path)
+
+
+def test_a_download_that_breaks_off_is_named_and_resumes(real_run, shared_data, tmp_path):
+    broken = {"kusch_response"}
+
+    class Flaky(BaseHTTPRequestHandler):
+        def do_GET(self):
+            name = self.path.split("/")[1]
+            content = find_in_mirror(SOURCES[name], shared_data).read_bytes()
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            self.wfile.write(content[: len(content) // 2] if name in broken else content)
+
+    expected = real_run.root.parents[1]
+    config = yaml.safe_load((expected / "gdsc.yaml").read_text()) | {"mirror": None}
+    package, env = copy_package(tmp_path)
+    env["no_proxy"] = "127.0.0.1"
+    with ThreadingHTTPServer(("127.0.0.1", 0), Flaky) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        sources = pd.read_csv(package / "data/sources.tsv", sep="\t", dtype=str)
+        files = sources.url.str.split("/").str[-1]
+        sources["url"] = f"http://127.0.0.1:{server.server_port}/" + sources.name + "/" + files
+        sources.to_csv(package / "data/sources.tsv", sep="\t", index=False)
+
+        failed = snakemake(tmp_path, "tables", config=config, env=env, check=False)
+        assert "Cannot get Response_AUC.csv: the download failed" in failed.stdout
+        assert "Traceback" not in failed.stdout
+        assert not list(tmp_path.glob("resources/**/*Response_AUC.csv"))
+        broken.clear()
+        snakemake(tmp_path, "tables", config=config, env=env)
+        server.shutdown()
+    assert table_bytes(tmp_path, "gdsc") == table_bytes(expected, "gdsc")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import yaml
-from support import CHECKOUT, finished_jobs, snakemake, table_bytes, write_small_study
+from support import copy_package, finished_jobs, snakemake, table_bytes, write_small_study
 
 DRUGS, FOLDS = 3, 2
 SECOND_STEP = {"second_step": DRUGS, "ablations": DRUGS}
@@ -60,15 +60,10 @@ def replace_by_older_file(folder, config):
 
 
 def change_model_code(folder, config):
-    package = folder / "code" / "twostep"
-    shutil.copytree(CHECKOUT / "src" / "twostep", package, ignore=shutil.ignore_patterns("__pycache__"))
-    # The unchanged kernels are imported from the checkout, where they are already compiled.
-    (package / "models/algorithms/__init__.py").write_text(
-        f"__path__ = [{str(CHECKOUT / 'src/twostep/models/algorithms')!r}]"
-    )
+    package, env = copy_package(folder)
     source = package / "models/first_step/clusters.py"
     source.write_text(source.read_text().replace("np.bincount(cluster, labels)", "np.bincount(cluster, 1 - labels)"))
-    return os.environ | {"PYTHONPATH": str(package.parent)}
+    return env
 
 
 @pytest.fixture

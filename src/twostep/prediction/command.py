@@ -18,6 +18,7 @@ from twostep.layout import Results
 from twostep.prediction.samples import Batch, read_samples
 from twostep.prediction.scorer import Scorer
 from twostep.prediction.store import Predictor, load_predictor
+from twostep.report.wording import count
 from twostep.tables import write_tsv
 
 MATRIX_CELLS = 50_000_000
@@ -45,7 +46,7 @@ def predict(results: Path, files: dict[str, Path], drugs: Sequence[str] | None, 
     write_tsv(table, output, simulated=is_simulated(run.cohort))
     if empty := table["score"].isna().sum():
         _say(f"{empty:,} rows have no score: too few screened samples of the cohort have their data types.")
-    _say(f"Wrote {table['sample'].nunique():,} samples × {len(chosen):,} drugs to {output}.")
+    _say(f"Wrote {count(table['sample'].nunique(), 'sample')} × {count(len(chosen), 'drug')} to {output}.")
 
 
 def score_batches(omics: Omics, batches: Sequence[Batch], drugs: Sequence[Drug], predictor: Predictor) -> pd.DataFrame:
