@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 
 from twostep.data.build import build_cohort
 from twostep.data.cohort import Drug, to_response
+from twostep.data.drug_info import annotate, read_drug_info
+from twostep.data.parts import Notes
 from twostep.data.selection import select_drugs
 from twostep.errors import InputError
 from twostep.models.labels import label_extremes
@@ -102,3 +104,10 @@ def test_drug_keys_are_safe_and_distinct(names):
     keys = [named(name, "").key for name in [*names, "../VNLG/124 ", "../vnlg/124 "]]
     assert len(set(keys)) == len(keys)
     assert all(set(key) <= set("abcdefghijklmnopqrstuvwxyz0123456789-") and key[0] != "-" for key in keys)
+
+
+def test_drug_info_leaves_the_drugs_that_it_does_not_name_as_they_are(tmp_path):
+    (tmp_path / "info.csv").write_text("drug,targets\nRapamycin,mTOR\n")
+    drugs = [*DRUGS, named("AZD8055", "1059", "AZD8055")]
+    annotated = annotate(drugs, read_drug_info(tmp_path / "info.csv"), tmp_path, Notes("drug_info", []))
+    assert [new.name for old, new in zip(drugs, annotated, strict=True) if vars(old) != vars(new)] == ["Rapamycin"]

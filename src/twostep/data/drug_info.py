@@ -53,14 +53,16 @@ def annotate(drugs: list[Drug], info: pd.DataFrame, path: Path, notes: Notes) ->
             absent.append(drug.name)
         values = {field: {records[row][field] for row in rows} - {""} for field in FIELDS}
         agreed = {field: found.pop() if len(found) == 1 else "" for field, found in values.items()}
-        synonyms = [*drug.synonyms, agreed["name"], *split_synonyms(agreed["synonyms"])]
+        added = [name for name in (agreed["name"], *split_synonyms(agreed["synonyms"])) if name]
         annotated.append(
             replace(
                 drug,
                 id=drug.id or agreed["id"],
                 drug_class=agreed["drug_class"] or drug.drug_class,
                 targets=agreed["targets"] or drug.targets,
-                synonyms=tuple(dict.fromkeys(name for name in synonyms if name.casefold() not in ("", names[0]))),
+                synonyms=tuple(
+                    dict.fromkeys([*drug.synonyms, *(name for name in added if name.casefold() != names[0])])
+                ),
             )
         )
     if len(absent) == len(drugs):
