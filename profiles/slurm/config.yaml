@@ -4,6 +4,10 @@ jobs: 100
 retries: 2
 latency-wait: 60
 
+# When a run starts with its checkpoint done, Snakemake forms the groups twice, and merges and repeats them.
+# The plan takes a second, and an unchanged one reruns no model.
+forcerun: [plan]
+
 # Small jobs are submitted in groups, and the jobs of a group share this many cores.
 cores: 4
 groups:

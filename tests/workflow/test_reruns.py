@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import yaml
-from support import copy_package, finished_jobs, snakemake, table_bytes, write_small_study
+from support import CHECKOUT, copy_package, finished_jobs, snakemake, table_bytes, write_small_study
 
 DRUGS, FOLDS = 3, 2
 SECOND_STEP = {"second_step": DRUGS, "ablations": DRUGS}
@@ -115,6 +115,8 @@ def test_the_same_content_reruns_no_model(folder, config):
     assert not finished_jobs(snakemake(folder, config=config))
     shutil.rmtree(folder / ".snakemake")
     assert not finished_jobs(snakemake(folder, config=config))
+    forced = yaml.safe_load((CHECKOUT / "profiles/slurm/config.yaml").read_text())["forcerun"]
+    assert not model_jobs(snakemake(folder, "tables", "--forcerun", *forced, config=config))
     touch_and_copy(folder, config)
     assert not model_jobs(snakemake(folder, "tables", config=config))
     assert table_bytes(folder) == before
