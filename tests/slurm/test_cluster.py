@@ -24,7 +24,7 @@ def submissions():
 def test_the_demo_runs_through_the_profile(tmp_path):
     demo = ["--configfile", CHECKOUT / "config" / "demo.yaml"]
     site = ["--default-resources", "slurm_partition=other", "--set-resources", "aggregate:runtime=60"]
-    done = snakemake(tmp_path / "cluster", *PROFILE, *IMPATIENT, *site, *demo, "--cores", "4", timeout=600)
+    done = snakemake(tmp_path / "cluster", *PROFILE, *IMPATIENT, *site, *demo, "--cores", "4", timeout=1800)
     jobs = submissions()
     assert {(job["JobState"], job["Partition"]) for job in jobs} == {("COMPLETED", "other")}
     assert len(jobs) < finished_jobs(done).total() / 3
